@@ -1,0 +1,66 @@
+// Package needs lets a test ask for something that a fresh clone may lack.
+// The test skips without it, except in CI, where it fails.
+package needs
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Missing skips the test with the reason, or fails it in CI.
+func Missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("FOGWAR_REQUIRE_ALL") != "" {
+		t.Fatalf("required in CI: %s", reason)
+	}
+	t.Skip(reason)
+}
+
+// Program returns the path of a program on PATH.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name+" is not installed")
+	}
+	return path
+}
+
+// Python returns a Python interpreter that can import the modules.
+func Python(t testing.TB, modules ...string) string {
+	t.Helper()
+	python := Program(t, "python3")
+	const probe = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
+	if exec.Command(python, append([]string{"-c", probe}, modules...)...).Run() != nil {
+		Missing(t, "Python lacks a module that this test imports")
+	}
+	return python
+}
+
+// Shared returns the absolute path of a file in the folder of reference data beside the checkout.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, "../shared/"+name+" is not there")
+	}
+	return path
+}
+
+// Root returns the top folder of the checkout.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("no go.mod above the test")
+	return ""
+}
