@@ -1,0 +1,40 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on one file. Larger input is refused before it is parsed.
+const (
+	MaxBytes = 256 << 20
+	MaxLines = 4_000_000
+	MaxCells = 20_000_000
+)
+
+// Text decodes a text file: UTF-8, or UTF-16 with a byte-order mark. Every
+// kind of line end becomes "\n", and a no-break space becomes a space.
+func Text(data []byte) (string, error) {
+	if len(data) > MaxBytes {
+		return "", fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return "", fmt.Errorf("decoding the text: %w", err)
+	}
+	text := string(decoded)
+	if strings.Contains(text, "\x00") {
+		return "", errors.New("this is not a text file; unpack it if it is compressed, or save it as CSV in UTF-8")
+	}
+	for _, change := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}} {
+		text = strings.ReplaceAll(text, change[0], change[1])
+	}
+	if strings.Count(text, "\n") > MaxLines {
+		return "", fmt.Errorf("the file has more than the limit of %d lines", MaxLines)
+	}
+	return text, nil
+}
