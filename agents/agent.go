@@ -1,0 +1,169 @@
+package agents
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"fogwar/traces"
+)
+
+// Place is where a decision is taken: a node, and the destination or neighbour that it is about, or traces.NoNode.
+type Place struct{ Node, About int32 }
+
+// Choice is an action that awaits its reward.
+type Choice struct {
+	Action int
+	serial int64
+}
+
+// openChoices bounds how many choices at one place await a reward. The oldest is forgotten.
+const openChoices = 256
+
+// Agent takes one decision at one place, for one episode.
+type Agent struct {
+	seat    *Seat
+	place   Place
+	learner Learner
+	horizon Horizon
+	serial  int64
+	open    []*record // oldest first
+	spare   []*record
+	moment  Moment
+}
+
+// record gathers a Step, whose reward and next observation may come in either order.
+type record struct {
+	step              Step
+	serial            int64
+	seen, next        Observation
+	rewarded, hasNext bool
+}
+
+// Decided is the event of a choice.
+func Decided() traces.Type {
+	return traces.Type{Name: "decided", Node: "node", Peer: "about", Packet: "choice", A: "state", B: "action"}
+}
+
+// Rewarded is the event of its reward.
+func Rewarded() traces.Type {
+	return traces.Type{Name: "rewarded", Node: "node", Peer: "about", Packet: "choice", B: "action", X: "reward"}
+}
+
+// Learner returns the learner, to ask it for its strategy or values.
+func (a *Agent) Learner() Learner { return a.learner }
+
+// Moment returns a moment of this agent's, to pass to a Mixer or Valuer.
+func (a *Agent) Moment(o *Observation) *Moment {
+	return &Moment{Observation: o, Decision: a.seat.decision, Place: a.place, Progress: 1}
+}
+
+// Decide chooses an action. At least one must be allowed.
+func (a *Agent) Decide(o *Observation) Choice {
+	s := a.seat
+	a.moment = Moment{o, s.decision, a.place, s.learning, s.progress()}
+	var previous *record
+	if n := len(a.open); n > 0 && a.horizon != Immediate && a.open[n-1].serial == a.serial && !a.open[n-1].step.Terminal {
+		previous = a.open[n-1]
+		previous.next.copyFrom(o)
+		previous.step.Next = &previous.next
+		if a.horizon == NextObservation {
+			previous.hasNext = true
+			a.settle(previous)
+		}
+	}
+	action, err := a.learner.Act(&a.moment)
+	if err == nil && (action < 0 || action >= s.decision.Actions || !o.Allows(action)) {
+		err = fmt.Errorf("action %d is not allowed here (there are %d, from 0)", action, s.decision.Actions)
+	}
+	if err != nil {
+		s.fail(err)
+		action, _ = fixedLearner{}.Act(&a.moment)
+	}
+	if previous != nil && a.horizon == NextAction {
+		previous.step.NextAction, previous.hasNext = action, true
+		a.settle(previous)
+	}
+	a.serial++
+	if s.learning && a.horizon != Nothing {
+		a.remember(action)
+	}
+	if e := s.decided.Next(); e != nil {
+		e.Node, e.Peer, e.Packet, e.A, e.B = a.place.Node, a.place.About, a.serial, int64(o.State), int64(action)
+	}
+	return Choice{action, a.serial}
+}
+
+func (a *Agent) remember(action int) {
+	if len(a.open) == openChoices {
+		a.forget(a.open[0])
+	}
+	var r *record
+	if n := len(a.spare); n > 0 {
+		r, a.spare = a.spare[n-1], a.spare[:n-1]
+	} else {
+		r = new(record)
+	}
+	r.seen.copyFrom(a.moment.Observation)
+	r.step = Step{Moment: a.moment, Action: action, Outcome: Outcome{Parts: r.step.Parts[:0]}}
+	r.step.Observation = &r.seen
+	r.serial, r.rewarded, r.hasNext = a.serial, false, false
+	a.open = append(a.open, r)
+}
+
+// Reward reports what a choice earned. It may come after later choices, and in any order.
+func (a *Agent) Reward(c Choice, reward float64) { a.Report(c, Outcome{Reward: reward}) }
+
+// Report is Reward with the whole outcome.
+func (a *Agent) Report(c Choice, outcome Outcome) {
+	s := a.seat
+	if math.IsNaN(outcome.Reward) || math.IsInf(outcome.Reward, 0) {
+		s.fail(fmt.Errorf("a reward is %v", outcome.Reward))
+		return
+	}
+	s.curve.reward.Add(outcome.Reward)
+	if e := s.rewarded.Next(); e != nil {
+		e.Node, e.Peer, e.Packet, e.B, e.X = a.place.Node, a.place.About, c.serial, int64(c.Action), outcome.Reward
+	}
+	if r := a.find(c); r != nil {
+		outcome.Parts = append(r.step.Parts[:0], outcome.Parts...)
+		r.step.Outcome, r.rewarded = outcome, true
+		a.settle(r)
+	}
+}
+
+// Forget gives up a choice that will earn nothing to learn from.
+func (a *Agent) Forget(c Choice) {
+	if r := a.find(c); r != nil {
+		a.forget(r)
+	}
+}
+
+func (a *Agent) find(c Choice) *record {
+	for i := len(a.open) - 1; i >= 0; i-- {
+		if a.open[i].serial == c.serial {
+			return a.open[i]
+		}
+	}
+	return nil
+}
+
+// settle hands a step to the learner once it is whole.
+func (a *Agent) settle(r *record) {
+	if !r.rewarded || !r.hasNext && !r.step.Terminal && a.horizon != Immediate {
+		return
+	}
+	if r.step.Terminal {
+		r.step.Next = nil
+	}
+	if err := a.learner.Learn(&r.step); err != nil {
+		a.seat.fail(err)
+	}
+	a.forget(r)
+}
+
+func (a *Agent) forget(r *record) {
+	i := slices.Index(a.open, r)
+	a.open = slices.Delete(a.open, i, i+1)
+	a.spare = append(a.spare, r)
+}

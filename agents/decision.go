@@ -1,0 +1,100 @@
+// Package agents is the seam between components that decide and learners that answer. It knows no network.
+//
+// A component declares a Decision, gets an Agent for each place that decides, calls Decide at the moment of
+// choice, and later reports the reward. Any learner whose shape fits plugs into any decision.
+package agents
+
+import (
+	"math/rand/v2"
+
+	"fogwar/engine/kind"
+)
+
+// Decision declares what a component observes and may do. It must not change once an agent has it.
+type Decision struct {
+	Name string // the component, such as "defenders.auth", and a suffix if it has several decisions
+	Help string
+
+	// Features names the entries of Observation.Features, which the component scales to about [-1, 1].
+	// Networks need them.
+	Features []string
+	// States bounds Observation.State. Tables need it. It is 1 where there is nothing to tell apart, and 0
+	// where the decision has no discrete state.
+	States int
+	// Actions bounds the action.
+	Actions int
+	// Labels names the actions, if they have names.
+	Labels []string
+
+	// RewardLow and RewardHigh bound one reward, if they differ. Automata need them, to tell a win from a loss.
+	RewardLow, RewardHigh float64
+	// RewardParts names the entries of Outcome.Parts.
+	RewardParts []string
+
+	// RivalActions is how many moves the other side has at the same moment of a zero-sum game, or 0.
+	RivalActions int
+	// Attacks says which side of that game this is.
+	Attacks bool
+
+	// Local marks a decision that is tied to one layout's neighbours. Its learners start afresh in each
+	// episode, always learn online and are never saved, unless they are shared.
+	Local bool
+
+	// Rules are the fixed policies that only the component can compute, such as "optimum", by name of kind.
+	Rules map[string]Rule
+	// Defaults holds, by kind of learner, the settings that suit this decision. A scenario's own come on top.
+	Defaults map[string]kind.Table
+}
+
+// Rule is a fixed policy. It may look beyond the observation, so an exact answer or an oracle can be one.
+type Rule func(o *Observation, random *rand.Rand) int
+
+// Observation is what a component knows at the moment of choice. It may reuse the slices after Decide returns.
+type Observation struct {
+	Features []float32
+	State    int
+	// Allowed says which actions are open now; nil means all. It may be shorter than Decision.Actions.
+	Allowed []bool
+}
+
+// Allows reports whether the action is open.
+func (o *Observation) Allows(action int) bool {
+	return o.Allowed == nil || action < len(o.Allowed) && o.Allowed[action]
+}
+
+// AnyAllowed draws one of the open actions uniformly, out of that many in all.
+func (o *Observation) AnyAllowed(actions int, random *rand.Rand) int {
+	if o.Allowed == nil {
+		return random.IntN(actions)
+	}
+	chosen, open := 0, 0
+	for action, allowed := range o.Allowed {
+		if allowed {
+			if open++; random.IntN(open) == 0 {
+				chosen = action
+			}
+		}
+	}
+	return chosen
+}
+
+func (o *Observation) copyFrom(other *Observation) {
+	o.State, o.Features = other.State, append(o.Features[:0], other.Features...)
+	if o.Allowed = append(o.Allowed[:0], other.Allowed...); other.Allowed == nil {
+		o.Allowed = nil
+	}
+}
+
+// Outcome is what a choice earned. More reward is better, for attackers too.
+type Outcome struct {
+	Reward float64
+	Parts  []float64 // as Decision.RewardParts names them
+	Rival  int       // the other side's move, in a game
+	// Terminal says that nothing follows from this choice, so no later value is added to it.
+	Terminal bool
+}
+
+// Decider is a kind's settings that lists its decisions for `fogwar kinds`, as "name: what it decides".
+type Decider interface {
+	Decisions() []string
+}

@@ -1,0 +1,141 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"maps"
+	"slices"
+
+	"fogwar/traces"
+)
+
+// PolicyVersion is the version of the policy format that this build writes.
+const PolicyVersion = 1
+
+const policyMagic = "fogwar-policy"
+
+// Policy is what one agent has learned, at every place where it decides.
+type Policy struct {
+	Magic    string          `msgpack:"magic"`
+	Format   int64           `msgpack:"format"`
+	Kind     string          `msgpack:"kind"`
+	Learners []storedLearner `msgpack:"learners"`
+}
+
+type storedLearner struct {
+	Decision string `msgpack:"decision"` // empty if shared
+	Node     int64  `msgpack:"node"`
+	About    int64  `msgpack:"about"`
+	Shape    shape  `msgpack:"shape"`
+	Checksum int64  `msgpack:"crc32"`
+	State    []byte `msgpack:"state"` // MessagePack, as the kind defines it
+}
+
+type shape struct {
+	Features int64 `msgpack:"features"`
+	States   int64 `msgpack:"states"`
+	Actions  int64 `msgpack:"actions"`
+}
+
+func shapeOf(d *Decision) shape {
+	return shape{int64(len(d.Features)), int64(d.States), int64(d.Actions)}
+}
+
+// ParsePolicy reads a policy file.
+func ParsePolicy(data []byte) (*Policy, error) {
+	policy := new(Policy)
+	if err := traces.Unmarshal(data, policy); err != nil || policy.Magic != policyMagic {
+		return nil, errors.New("not a fogwar policy, or cut off")
+	}
+	if policy.Format != PolicyVersion {
+		return nil, fmt.Errorf("the policy has format %d, and this build reads up to %d: use a newer fogwar", policy.Format, PolicyVersion)
+	}
+	for _, l := range policy.Learners {
+		if int64(crc32.ChecksumIEEE(l.State)) != l.Checksum {
+			return nil, errors.New("the policy is damaged: a checksum does not match")
+		}
+	}
+	return policy, nil
+}
+
+// Policies returns what has been learned, by agent. Agents with nothing to save are left out.
+func (p *Pool) Policies() (map[string]*Policy, error) {
+	policies := map[string]*Policy{}
+	for _, t := range p.order {
+		for _, place := range t.places() {
+			learner, ok := t.learners[place].(Storable)
+			if !ok || t.local() {
+				break
+			}
+			state, err := traces.Marshal(learner.Save())
+			if err != nil {
+				return nil, err
+			}
+			if policies[t.agent] == nil {
+				policies[t.agent] = &Policy{Magic: policyMagic, Format: PolicyVersion, Kind: t.spec.KindName}
+			}
+			policy := policies[t.agent]
+			policy.Learners = append(policy.Learners, storedLearner{
+				t.decision, int64(place.Node), int64(place.About), shapeOf(t.shape), int64(crc32.ChecksumIEEE(state)), state})
+		}
+	}
+	return policies, nil
+}
+
+func (t *team) places() []Place {
+	return slices.SortedFunc(maps.Keys(t.learners), func(a, b Place) int {
+		return cmp.Or(cmp.Compare(a.Node, b.Node), cmp.Compare(a.About, b.About))
+	})
+}
+
+// Adopt starts the named agent from a policy that was trained in another scenario.
+func (p *Pool) Adopt(agent string, policy *Policy) { p.trained[agent] = policy }
+
+// policy returns what a new team starts from, or nil, and refuses a policy that does not suit it.
+func (p *Pool) policy(t *team) (policy *Policy, err error) {
+	if policy = p.trained[t.agent]; policy == nil && t.spec.Load.Name != "" {
+		if policy, err = ParsePolicy(t.spec.Load.Data); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.spec.Load.Name, err)
+		}
+	}
+	switch {
+	case t.local() && (policy != nil || t.spec.TrainOn != ""):
+		return nil, errors.New("this decision is tied to a layout's neighbours, so only a shared agent can be loaded or trained elsewhere")
+	case policy == nil:
+		return nil, nil
+	case policy.Kind != t.spec.KindName:
+		return nil, fmt.Errorf("the policy was learned by %q, and the agent is %q", policy.Kind, t.spec.KindName)
+	case len(policy.candidates(t)) == 0:
+		return nil, fmt.Errorf("the policy was learned for a decision of another shape; %s has %+v", t.shape.Name, shapeOf(t.shape))
+	}
+	return policy, nil
+}
+
+// candidates returns the learners of the team's own decision or, since another scenario may
+// name its components differently, those of the only decision with the right shape.
+func (p *Policy) candidates(t *team) []storedLearner {
+	fitting := slices.DeleteFunc(slices.Clone(p.Learners), func(l storedLearner) bool { return l.Shape != shapeOf(t.shape) })
+	wanted := t.decision
+	if len(fitting) > 0 && !slices.ContainsFunc(fitting, func(l storedLearner) bool { return l.Decision != fitting[0].Decision }) {
+		wanted = fitting[0].Decision
+	}
+	return slices.DeleteFunc(fitting, func(l storedLearner) bool { return l.Decision != wanted })
+}
+
+// restore loads the learner of the same place. A policy with one learner serves every place.
+func (p *Policy) restore(t *team, place Place, learner Learner) error {
+	candidates := p.candidates(t)
+	i := slices.IndexFunc(candidates, func(l storedLearner) bool {
+		return len(candidates) == 1 || l.Node == int64(place.Node) && l.About == int64(place.About)
+	})
+	storable, ok := learner.(Storable)
+	if i < 0 || !ok {
+		return fmt.Errorf("the policy has no learner for node %d; learn it with shared = true to use it on other nodes", place.Node)
+	}
+	if err := storable.Load(func(into any) error { return traces.Unmarshal(candidates[i].State, into) }); err != nil {
+		return fmt.Errorf("loading the policy: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package agents
+
+import (
+	"reflect"
+
+	"fogwar/engine/kind"
+)
+
+// Ref is a component's `agent` setting: the name of an [agents.NAME] table, or else of a kind.
+// It may also be a number, for a component that then needs no agent, such as a fixed threshold.
+type Ref struct {
+	Name   string
+	Number float64 // if Name is empty
+}
+
+// TypeName names the form in the reference.
+func (*Ref) TypeName() string { return "agent" }
+
+// UnmarshalSetting implements kind.Unmarshaler.
+func (r *Ref) UnmarshalSetting(_ *kind.Decoder, raw any, tag reflect.StructTag) (err error) {
+	if name, ok := raw.(string); ok && name != "" {
+		r.Name = name
+		return nil
+	}
+	r.Number, err = kind.Number(raw, tag)
+	return err
+}
+
+// Common holds the keys that every [agents.NAME] table has.
+type Common struct {
+	Shared  bool      `toml:"shared" default:"false" help:"one learner serves every place and decision that names this agent"`
+	Learn   string    `toml:"learn" default:"auto" oneof:"auto,online,never" help:"in the measured run; auto means only if it was neither trained nor loaded"`
+	Load    kind.File `toml:"load" help:"a saved policy to start from"`
+	TrainOn string    `toml:"train_on" help:"a scenario, as a file or a built-in example, whose [training] trains this agent in place of this one's"`
+}
+
+// Spec is a checked [agents.NAME] table.
+type Spec struct {
+	Common
+	KindName string
+	Settings kind.Table // the kind's own keys as the scenario gave them, which go over each decision's defaults
+}
+
+// DecodeSpec checks an [agents.NAME] table, and returns it with the kind's general defaults filled in.
+func DecodeSpec(d *kind.Decoder, raw any) (*Spec, kind.Table, error) {
+	spec := &Spec{Settings: kind.Table{}}
+	_, filled, err := d.Choose(Family, raw, &spec.Common)
+	if err != nil {
+		return nil, nil, err
+	}
+	spec.KindName, _ = filled["kind"].(string)
+	given, _ := raw.(kind.Table)
+	for key := range filled {
+		if value, ok := given[kind.KeyIn(given, key)]; ok {
+			spec.Settings[key] = value
+		}
+	}
+	delete(spec.Settings, "kind")
+	for _, key := range kind.Keys(&spec.Common) {
+		delete(spec.Settings, key.Name)
+	}
+	return spec, filled, nil
+}

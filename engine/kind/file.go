@@ -1,0 +1,27 @@
+package kind
+
+import (
+	"errors"
+	"reflect"
+)
+
+// File is a setting that names a file. It is read at load, and travels with the scenario into traces and sweeps.
+type File struct {
+	Name string // empty if the key is absent
+	Data []byte
+}
+
+// TypeName names the form in the reference.
+func (*File) TypeName() string { return "file" }
+
+// UnmarshalSetting implements Unmarshaler.
+func (f *File) UnmarshalSetting(d *Decoder, raw any, _ reflect.StructTag) (err error) {
+	if f.Name, err = word(raw, ""); err != nil {
+		return err
+	}
+	if d.ReadFile == nil {
+		return errors.New("no file can be read here")
+	}
+	f.Data, err = d.ReadFile(d.key, f.Name)
+	return err
+}

@@ -1,0 +1,121 @@
+package traces
+
+import (
+	"fmt"
+	"math"
+
+	"fogwar/engine"
+)
+
+// blockEvents keeps a block within the processor's second-level cache.
+const blockEvents = 2048
+
+// Log collects one run's events, over all of its episodes, and hands them to its sinks in blocks.
+// A Log with no sinks, such as the one for training, discards them.
+type Log struct {
+	Optional bool // whether optional events are wanted
+
+	clock   *engine.Engine
+	sinks   []Sink
+	types   []Type
+	indexes map[typeKey]uint16
+	events  []Event
+	failure error
+}
+
+type typeKey struct{ owner, name, note string }
+
+// NewLog returns a log that feeds the sinks.
+func NewLog(sinks ...Sink) *Log {
+	return &Log{clock: new(engine.Engine), sinks: sinks, indexes: map[typeKey]uint16{}}
+}
+
+// Follow takes the times of later events from the engine, and stops it if a sink fails.
+func (l *Log) Follow(clock *engine.Engine) { l.clock = clock }
+
+// Flush hands over the events held, and returns the first error that any sink has given.
+func (l *Log) Flush() error {
+	if len(l.events) > 0 && l.failure == nil {
+		for _, sink := range l.sinks {
+			if l.failure = sink.Consume(Block{l.types, l.events}); l.failure != nil {
+				l.clock.Fail(l.failure)
+				break
+			}
+		}
+	}
+	l.events = l.events[:0]
+	return l.failure
+}
+
+// Scope returns the part of the log that belongs to one owner, such as "apps.readings".
+func (l *Log) Scope(owner string) Scope { return Scope{l, owner} }
+
+// Scope declares event types under one owner's name.
+type Scope struct {
+	log   *Log
+	owner string
+}
+
+// Declare returns the emitter for a type. Declaring a name again returns the same emitter.
+func (s Scope) Declare(t Type) Emitter {
+	if !s.Recording() || t.Optional && !s.log.Optional {
+		return Emitter{}
+	}
+	key := typeKey{owner: s.owner, name: t.Name}
+	if t.Name == noteName {
+		key.note = t.Help
+	}
+	index, known := s.log.indexes[key]
+	if !known {
+		if len(s.log.types) > math.MaxUint16 {
+			panic(fmt.Sprintf("traces: more than %d event types", math.MaxUint16))
+		}
+		t.Owner = s.owner
+		index = uint16(len(s.log.types))
+		s.log.indexes[key] = index
+		s.log.types = append(s.log.types, t)
+	}
+	return Emitter{s.log, index}
+}
+
+// Recording reports whether anything takes the events. It is false in training, where work that
+// only feeds metrics, such as an exact answer, can be skipped.
+func (s Scope) Recording() bool { return len(s.log.sinks) > 0 }
+
+// Note tells the user something about the result, such as why a metric is null. Each text shows once.
+func (s Scope) Note(text string) {
+	s.Declare(Type{Name: noteName, Help: text}).Emit(Event{Node: NoNode})
+}
+
+// Emitter records events of one type. The zero Emitter records nothing.
+type Emitter struct {
+	log   *Log
+	index uint16
+}
+
+// Wanted reports whether the events go anywhere.
+func (e Emitter) Wanted() bool { return e.log != nil }
+
+// Emit records the event at the current time.
+func (e Emitter) Emit(event Event) {
+	if slot := e.Next(); slot != nil {
+		event.Time, event.Type = slot.Time, slot.Type
+		*slot = event
+	}
+}
+
+// Next records a blank event and returns it to be filled in at once, or nil if it is not wanted.
+// It spares per-frame code the copies that Emit makes.
+func (e Emitter) Next() *Event {
+	l := e.log
+	if l == nil {
+		return nil
+	}
+	if len(l.events) == blockEvents {
+		_ = l.Flush() // the engine has been told, and the last Flush reports it
+	}
+	l.events = append(l.events, Event{})
+	event := &l.events[len(l.events)-1]
+	event.Time, event.Type = l.clock.Now(), e.index
+	return event
+}

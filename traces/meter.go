@@ -1,0 +1,177 @@
+package traces
+
+import (
+	"math"
+	"slices"
+
+	"fogwar/engine"
+)
+
+// Measured is a kind's settings with metrics to report. Measure subscribes to events and declares metrics.
+// It sees no world, so that replay can call it too.
+type Measured interface {
+	Measure(m Meter)
+}
+
+// AnyOwner subscribes to a type whoever declared it.
+const AnyOwner = "*"
+
+// Folds is the Sink that turns a run's events into its metrics.
+type Folds struct {
+	from, duration engine.Time
+	subscriptions  []subscription
+	handlers       [][]subscription // by type index
+	metrics        []Metric
+	reports        []func(*Summary)
+	notes          []string
+
+	types    []Type
+	finished engine.Time // measured time of the episodes that have ended
+	clock    engine.Time // in an episode that has not
+	episodes int
+}
+
+type subscription struct {
+	owner, name string
+	from        engine.Time
+	handle      func(*Event)
+}
+
+// Metric documents one reported number.
+type Metric struct {
+	Name string `json:"name"`
+	Help string `json:"help"`
+}
+
+// NewFolds returns the folds of a run whose episodes last duration, and are measured from the given time on.
+func NewFolds(from, duration engine.Time) *Folds {
+	f := &Folds{from: from, duration: duration}
+	world := f.Meter(WorldOwner)
+	world.OnAlways(EpisodeStarted(), func(*Event) { f.episodes++ })
+	world.OnAlways(EpisodeEnded(), func(e *Event) { f.finished += max(0, e.Time-from) })
+	return f
+}
+
+// Consume implements Sink.
+func (f *Folds) Consume(b Block) error {
+	f.types = b.Types
+	for _, t := range b.Types[len(f.handlers):] {
+		f.handlers = append(f.handlers, slices.DeleteFunc(slices.Clone(f.subscriptions), func(s subscription) bool {
+			return t.Optional || s.name != t.Name || s.owner != t.Owner && s.owner != AnyOwner
+		}))
+		if t.Name == noteName {
+			f.notes = append(f.notes, t.Owner+": "+t.Help)
+		}
+	}
+	for i := range b.Events {
+		e := &b.Events[i]
+		handlers := f.handlers[e.Type]
+		for j := range handlers {
+			if s := &handlers[j]; e.Time >= s.from {
+				s.handle(e)
+			}
+		}
+	}
+	if len(b.Events) > 0 {
+		last := b.Events[len(b.Events)-1]
+		if f.clock = last.Time; b.Types[last.Type].Owner == WorldOwner && b.Types[last.Type].Name == EpisodeEnded().Name {
+			f.clock = 0
+		}
+	}
+	return nil
+}
+
+// Declared lists the metrics, in the order of declaration.
+func (f *Folds) Declared() []Metric { return f.metrics }
+
+// Summary returns the metrics, series and notes of the events so far.
+func (f *Folds) Summary() *Summary {
+	s := &Summary{Metrics: Metrics{}, Series: map[string]Series{}, Notes: f.notes}
+	for _, report := range f.reports {
+		report(s)
+	}
+	return s
+}
+
+// Meter returns the view for one owner, whose name prefixes its metrics.
+func (f *Folds) Meter(owner string) Meter { return Meter{f, owner} }
+
+// Meter is one owner's view of the folds. Episodes are pooled: their events follow one another, each from time 0.
+type Meter struct {
+	folds *Folds
+	owner string
+}
+
+// Owner returns the name that prefixes the metrics.
+func (m Meter) Owner() string { return m.owner }
+
+// Of returns another owner's view, to follow its events.
+func (m Meter) Of(owner string) Meter { return Meter{m.folds, owner} }
+
+// On follows the owner's events of a type, leaving out the warm-up.
+func (m Meter) On(t Type, handle func(*Event)) { m.subscribe(t, m.folds.from, handle) }
+
+// OnAlways follows them from time 0.
+func (m Meter) OnAlways(t Type, handle func(*Event)) { m.subscribe(t, 0, handle) }
+
+func (m Meter) subscribe(t Type, from engine.Time, handle func(*Event)) {
+	m.folds.subscriptions = append(m.folds.subscriptions, subscription{m.owner, t.Name, from, handle})
+}
+
+// TypeOf returns the type of an event that is being handled, and so its owner.
+func (m Meter) TypeOf(e *Event) *Type { return &m.folds.types[e.Type] }
+
+// From returns the end of the warm-up.
+func (m Meter) From() engine.Time { return m.folds.from }
+
+// Duration returns the planned length of an episode.
+func (m Meter) Duration() engine.Time { return m.folds.duration }
+
+// Seconds returns the time measured, over all episodes. Call it when reporting.
+func (m Meter) Seconds() float64 {
+	return (m.folds.finished + max(0, m.folds.clock-m.folds.from)).Seconds()
+}
+
+// Episodes returns how many episodes have started.
+func (m Meter) Episodes() int { return m.folds.episodes }
+
+// Metric declares a number. NaN and infinities are reported as null.
+func (m Meter) Metric(name, help string, value func() float64) {
+	m.Metrics(name, help, func(set func(string, float64)) { set(name, value()) })
+}
+
+// Metrics declares numbers whose names depend on the run, under a pattern such as "by_group.GROUP".
+func (m Meter) Metrics(pattern, help string, report func(set func(name string, value float64))) {
+	m.folds.metrics = append(m.folds.metrics, Metric{m.owner + "." + pattern, help})
+	m.folds.reports = append(m.folds.reports, func(s *Summary) {
+		report(func(name string, value float64) {
+			if math.IsInf(value, 0) {
+				value = math.NaN()
+			}
+			s.Metrics[m.owner+"."+name] = value
+		})
+	})
+}
+
+// Count declares the number of the owner's events of a type.
+func (m Meter) Count(name, help string, t Type) {
+	n := 0.0
+	m.On(t, func(*Event) { n++ })
+	m.Metric(name, help, func() float64 { return n })
+}
+
+// Series declares a curve. One with no points is left out.
+func (m Meter) Series(name string, curve func() Series) {
+	m.SeriesSet(func(set func(string, Series)) { set(name, curve()) })
+}
+
+// SeriesSet declares curves whose names depend on the run.
+func (m Meter) SeriesSet(report func(set func(name string, curve Series))) {
+	m.folds.reports = append(m.folds.reports, func(s *Summary) {
+		report(func(name string, curve Series) {
+			if len(curve.X) > 0 {
+				s.Series[m.owner+"."+name] = curve
+			}
+		})
+	})
+}

@@ -1,0 +1,206 @@
+package traces
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/vmihailenco/msgpack/v5"
+
+	"fogwar/engine"
+)
+
+// ErrCutOff is the cause of a BrokenError when the file merely ends too soon.
+var ErrCutOff = errors.New("cut off")
+
+// BrokenError says where the readable part of a trace ends, and why.
+type BrokenError struct {
+	Events int64       // read whole before that
+	Time   engine.Time // of the last of them
+	Cause  error
+}
+
+func (e *BrokenError) Error() string {
+	if errors.Is(e.Cause, ErrCutOff) {
+		return fmt.Sprintf("the trace is cut off after %d events, at %v of simulated time", e.Events, e.Time)
+	}
+	return fmt.Sprintf("the trace is damaged after %d events, at %v of simulated time: %v", e.Events, e.Time, e.Cause)
+}
+
+func (e *BrokenError) Unwrap() error { return e.Cause }
+
+// Reader reads a trace in bounded memory.
+type Reader struct {
+	Header  Header
+	Summary *Summary // as the run stored it; nil until Next has returned io.EOF
+
+	in           *bufio.Reader
+	records      *msgpack.Decoder
+	payload      bytes.Buffer
+	decompressor *zstd.Decoder
+	plain        []byte
+	columns      columns
+	block        Block
+	read         BrokenError
+}
+
+// NewReader reads the header of a trace.
+func NewReader(in io.Reader) (*Reader, error) {
+	r := &Reader{in: bufio.NewReaderSize(in, 1<<16)}
+	r.records = msgpack.NewDecoder(r.in)
+	if opening, err := r.word(); err != nil || opening != magic {
+		return nil, errors.New("not a fogwar trace")
+	}
+	tag, data, err := r.record()
+	if err == nil && tag != headerRecord {
+		err = errors.New("it has no header")
+	}
+	if err == nil {
+		err = Unmarshal(data, &r.Header)
+	}
+	if err != nil {
+		return nil, r.broken(err)
+	}
+	if r.Header.Format != FormatVersion {
+		return nil, fmt.Errorf("the trace has format %d, and this build reads up to %d: use a newer fogwar", r.Header.Format, FormatVersion)
+	}
+	return r, nil
+}
+
+// Next returns the next block, io.EOF after the last, or a *BrokenError.
+func (r *Reader) Next() (Block, error) {
+	if r.Summary != nil {
+		return Block{}, io.EOF
+	}
+	tag, data, err := r.record()
+	switch {
+	case err != nil:
+	case tag == blockRecord:
+		if err = r.load(data); err == nil {
+			return r.block, nil
+		}
+	case tag == footerRecord:
+		summary := new(Summary)
+		if err = Unmarshal(data, summary); err == nil {
+			r.Summary = summary
+			return Block{}, io.EOF
+		}
+	default:
+		err = fmt.Errorf("unknown record %q", tag)
+	}
+	return Block{}, r.broken(err)
+}
+
+// Feed hands every remaining block to the sinks.
+func (r *Reader) Feed(sinks ...Sink) error {
+	for {
+		block, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		for i := 0; err == nil && i < len(sinks); i++ {
+			err = sinks[i].Consume(block)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *Reader) broken(cause error) error {
+	failure := r.read
+	failure.Cause = cause
+	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
+		failure.Cause = ErrCutOff
+	}
+	return &failure
+}
+
+func (r *Reader) load(data []byte) error {
+	var stored storedBlock
+	if err := Unmarshal(data, &stored); err != nil {
+		return errors.New(err.Error()) // an end of data in here is damage, not a cut
+	}
+	r.block.Types = append(r.block.Types, stored.Types...)
+	if stored.Count < 1 || stored.Count > maxBlockEvents || len(r.block.Types) > math.MaxUint16+1 {
+		return fmt.Errorf("a block claims %d events of %d types", stored.Count, len(r.block.Types))
+	}
+	r.block.Events = slices.Grow(r.block.Events[:0], int(stored.Count))[:stored.Count]
+	if err := r.columns.load(&stored, len(r.block.Types), r.block.Events); err != nil {
+		return err
+	}
+	r.read.Events += stored.Count
+	r.read.Time = r.block.Events[stored.Count-1].Time
+	return nil
+}
+
+// record reads one [tag, codec, checksum, payload], and returns the payload checked and decompressed.
+func (r *Reader) record() (tag string, data []byte, err error) {
+	if fields, err := r.records.DecodeArrayLen(); err != nil || fields != 4 {
+		return "", nil, errors.Join(err, errors.New("a record is not a list of four"))
+	}
+	tag, tagErr := r.word()
+	codec, codecErr := r.word()
+	checksum, sumErr := r.records.DecodeUint64()
+	if err := errors.Join(tagErr, codecErr, sumErr); err != nil {
+		return "", nil, err
+	}
+	if data, err = r.bytes(MaxRecordBytes); err != nil {
+		return "", nil, err
+	}
+	if uint64(crc32.ChecksumIEEE(data)) != checksum {
+		return "", nil, errors.New("a checksum does not match")
+	}
+	switch codec {
+	case "":
+		return tag, data, nil
+	case zstdCodec:
+		data, err = r.decompress(data)
+		return tag, data, err
+	}
+	return "", nil, fmt.Errorf("unknown compression %q", codec)
+}
+
+func (r *Reader) word() (string, error) {
+	data, err := r.bytes(len(magic))
+	return string(data), err
+}
+
+// bytes reads a string or binary value. Its buffer grows only as data arrives, whatever the length claims.
+func (r *Reader) bytes(limit int) ([]byte, error) {
+	length, err := r.records.DecodeBytesLen()
+	if err != nil {
+		return nil, err
+	}
+	if length < 0 || length > limit {
+		return nil, fmt.Errorf("a length of %d is out of range", length)
+	}
+	r.payload.Reset()
+	_, err = io.CopyN(&r.payload, r.in, int64(length))
+	return r.payload.Bytes(), err
+}
+
+func (r *Reader) decompress(data []byte) (_ []byte, err error) {
+	if r.decompressor == nil {
+		r.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8<<20))
+		if err != nil {
+			return nil, err
+		}
+	}
+	// Streaming, so that the size that the frame claims allocates nothing.
+	if err := r.decompressor.Reset(bytes.NewReader(data)); err != nil {
+		return nil, err
+	}
+	plain := bytes.NewBuffer(r.plain[:0])
+	if _, err := plain.ReadFrom(io.LimitReader(r.decompressor, MaxRecordBytes)); err != nil {
+		return nil, fmt.Errorf("decompressing: %s", err.Error())
+	}
+	r.plain = plain.Bytes()
+	return r.plain, nil
+}
