@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"compress/gzip"
 	"fmt"
 	"log"
 	"os"
@@ -50,7 +51,12 @@ func numbers(data []byte) ([][]float64, error) {
 
 func forms() map[string]string {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("id\tx\ty\r\n1\t2.5\t-3\r\n2\t4\t5.25\r\n")
+	var zipped strings.Builder
+	writer := gzip.NewWriter(&zipped)
+	_, _ = writer.Write([]byte(utf16))
+	_ = writer.Close()
 	return map[string]string{
+		"gzip":                   zipped.String(),
 		"clean":                  "id,x,y\n1,2.5,-3\n2,4,5.25\n",
 		"no header or last end":  "1,2.5,-3\n2,4,5.25",
 		"BOM and CRLF":           "\ufeff1,2.5,-3\r\n2,4,5.25\r\n",

@@ -1,0 +1,172 @@
+package mobility_test
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"fogwar/channels"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/engine/needs"
+	"fogwar/nodes/mobility"
+)
+
+func load(name, text string) (mobility.Model, error) {
+	decoder := kind.Decoder{Kinds: mobility.Kinds(), ReadFile: func([]string, string) ([]byte, error) { return []byte(text), nil }}
+	settings, _, err := decoder.Choose(mobility.Family, kind.Table{"kind": name, "file": "moves"})
+	model, _ := settings.(mobility.Model)
+	return model, err
+}
+
+func position(m mobility.Model, node int, seconds float64) channels.Point {
+	at := engine.Seconds(seconds)
+	leg := m.Path(mobility.Node{Index: node}).Skip(at)
+	return leg.At(at)
+}
+
+func Example() {
+	model := mobility.BonnMotion{File: kind.File{Data: []byte("0 0 0  10 30 40\n")}}
+	if err := model.Check(); err != nil {
+		log.Fatal(err)
+	}
+	leg := model.Path(mobility.Node{Index: 0}).Skip(4 * engine.Second)
+	fmt.Printf("%.0f at %.0f m/s\n", leg.At(4*engine.Second), leg.Speed())
+	// Output: {12 16 0} at 5 m/s
+}
+
+const (
+	turning = `$node_(car) set X_ 0
+$node_(car) set Y_ 0
+$node_(car) set Z_ 2
+$ns_ at 1 "$node_(car) setdest 100 0 10"
+$ns_ at 6 "$node_(car) setdest 50 0 0"
+$ns_ at 6 "$node_(car) setdest 50 20 5" ;# turns half-way
+$ns_ at 20 "$node_(car) set X_ 7"
+$ns_ at 30 "$node_(car) setdest 7 100 1"
+$ns_ at 35 "$node_(car) setdest 7 100 0"`
+	turningWaypoints = "1 0 0 2  6 50 0 2  10 50 20 2  20 50 20 2  20 7 20 2  30 7 20 2  35 7 25 2"
+)
+
+func TestTurnsJumpsAndStopsInAnyLineOrder(t *testing.T) {
+	lines := strings.Split(turning, "\n")
+	slices.Reverse(lines)
+	for _, file := range [][2]string{{"ns2", turning}, {"ns2", strings.Join(lines, "\r\n")}, {"bonnmotion", turningWaypoints}} {
+		model, err := load(file[0], file[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		for at, want := range map[float64][2]float64{0.5: {0, 0}, 3: {20, 0}, 8: {50, 10}, 19: {50, 20}, 20: {7, 20}, 32: {7, 22}, 1e6: {7, 25}} {
+			if got := position(model, 0, at); got.Distance(channels.Point{X: want[0], Y: want[1], Z: 2}) > 1e-6 {
+				t.Errorf("%s at %g s: %v, want %v", file[0], at, got, want)
+			}
+		}
+	}
+}
+
+func TestFaultsNameTheirCause(t *testing.T) {
+	for _, c := range [][3]string{
+		{"ns2", "", "places no node"},
+		{"ns2", turning + "\nexec ls", "line 10"},
+		{"ns2", turning + "\n$node_(car) set X_ 1", "lines 1 and 10 contradict"},
+		{"ns2", turning + "\n$ns_ at 1 \"$node_(bus) setdest 1 1 1\"", "node bus: line 10 names it"},
+		{"ns2", turning + "\n$ns_ at -1 \"$node_(car) setdest 1 1 1\"", "the time -1"},
+		{"ns2", turning + "\n$ns_ at 2 \"$node_(car) setdest 1 1 -1\"", "negative"},
+		{"ns2", turning + "\n$ns_ at 2 \"$node_(car) setdest nan 1 1\"", `"nan" is not a number`},
+		{"bonnmotion", "0 1 1 5 2", "whole waypoints"},
+		{"bonnmotion", "0 1 1\n5 1 1 4 2 2", "line 2: the time goes back"},
+		{"bonnmotion", "0 1 1 2 2 2 3 3 3 4 4 4", "set dimensions"},
+	} {
+		if _, err := load(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%q: got %v, want %q", c[1], err, c[2])
+		}
+	}
+}
+
+func TestRealFiles(t *testing.T) {
+	for _, c := range []struct {
+		kind, file  string
+		count, node int
+		at, x, y    float64
+	}{
+		{"ns2", "bonnmotion.ns_movements", 1, 0, 100, 378.375427, 45.592863},
+		{"ns2", "sumo-3-vehicles.ns_movements", 3, 2, 6, 105.74, 98.35},
+		{"bonnmotion", "bonnmotion_scenario.movements", 100, 1, 100, 20.722343, 22.234141},
+	} {
+		data, err := os.ReadFile(needs.Shared(t, "data/mobility/"+c.file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		model, err := load(c.kind, string(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := position(model, c.node, c.at); len(model.Labels()) != c.count || got.Distance(channels.Point{X: c.x, Y: c.y}) > 1e-5 {
+			t.Errorf("%s: %d nodes, one at %v", c.file, len(model.Labels()), got)
+		}
+	}
+}
+
+func TestRandomWaypointStartsInItsSteadyState(t *testing.T) {
+	const side, nodes = 100, 20000
+	model := mobility.RandomWaypoint{MinSpeed: 1, MaxSpeed: 20, Pause: 5 * engine.Second}
+	meanLeg := side * (2 + math.Sqrt2 + 5*math.Asinh(1)) / 15
+	wantSpeed := meanLeg / (meanLeg*math.Log(20)/19 + 5)
+	var firstOffsets []float64
+	for _, at := range []engine.Time{0, 3 * engine.Second, 10 * engine.Second, 500 * engine.Second} {
+		speeds, offsets := make([]float64, nodes), make([]float64, nodes)
+		for i := range nodes {
+			leg := model.Path(mobility.Node{Field: channels.Point{X: side, Y: side}, Stream: engine.Seed(1).Index(i)}).Skip(at)
+			speeds[i], offsets[i] = leg.Speed(), leg.At(at).Distance(channels.Point{X: side / 2, Y: side / 2})
+		}
+		if got := stat.Mean(speeds, nil); math.Abs(got/wantSpeed-1) > 0.03 {
+			t.Errorf("mean speed at %v is %.3f, want %.3f", at, got, wantSpeed)
+		}
+		if slices.Sort(offsets); firstOffsets == nil {
+			firstOffsets = offsets
+		}
+		if gap := stat.KolmogorovSmirnov(firstOffsets, nil, offsets, nil); gap > 0.02 {
+			t.Errorf("distances from the centre at %v differ from the first by %.3f", at, gap)
+		}
+	}
+}
+
+func TestRandomWaypointKeepsNoHistory(t *testing.T) {
+	start := channels.Point{X: 3}
+	next := (&mobility.RandomWaypoint{MinSpeed: 1, MaxSpeed: 2}).Path(mobility.Node{Start: &start, Field: channels.Point{X: 9, Y: 9}})
+	if leg := next(); leg.From != start {
+		t.Errorf("starts at %v, not at %v", leg.From, start)
+	}
+	if n := testing.AllocsPerRun(1000, func() { next() }); n != 0 {
+		t.Errorf("%g allocations a leg", n)
+	}
+}
+
+func fuzzModel(f *testing.F, name, seed string) {
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, text string) {
+		model, err := load(name, text)
+		if err != nil {
+			return
+		}
+		for i := range model.Labels() {
+			next := model.Path(mobility.Node{Index: i})
+			for now := engine.Time(0); now < engine.Never; {
+				leg := next()
+				if leg.Start != now || leg.End <= now || !(leg.At(leg.End).Distance(channels.Point{}) < 1e10) {
+					t.Fatalf("after %v comes %+v", now, leg)
+				}
+				now = leg.End
+			}
+		}
+	})
+}
+
+func FuzzNS2(f *testing.F)        { fuzzModel(f, "ns2", turning) }
+func FuzzBonnMotion(f *testing.F) { fuzzModel(f, "bonnmotion", turningWaypoints) }
