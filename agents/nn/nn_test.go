@@ -199,16 +199,3 @@ func TestStepDoesNotAllocate(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkStep(b *testing.B) {
-	for name, shape := range map[string]Shape{"res": {4, slices.Repeat([]int{64}, 7), 16, true}, "mlp": {4, []int{64, 64}, 16, false}} {
-		b.Run(name, func(b *testing.B) {
-			network, batch := problem(shape, 32, 1)
-			trainer, target := NewTrainer(network, Adam), network.Clone()
-			for b.Loop() {
-				target.Forward(batch.Inputs)
-				trainer.Step(batch, 1e-3)
-			}
-		})
-	}
-}

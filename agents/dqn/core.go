@@ -1,0 +1,212 @@
+package dqn
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"fogwar/agents/nn"
+	"fogwar/engine/portable"
+	"fogwar/traces"
+)
+
+// Next is a state that a replayed transition led to.
+type Next struct {
+	Features []float32
+	Allowed  []bool
+	Target   []float32 // the target network's outputs
+	Online   []float32 // the trained network's, if the core is Double
+}
+
+// Core is the part that all deep Q-learners share. They differ in what they take a state to be worth.
+type Core struct {
+	// Double asks for Next.Online.
+	Double bool
+
+	settings        *Settings
+	inputs, outputs int
+	worth           func(*Next) float64
+	random          *rand.Rand
+	online, target  *nn.Network
+	trainer         *nn.Trainer
+	replay          replay
+	updates         int
+	largestReward   float64
+	loss, lastLoss  traces.Mean
+
+	drawn     []int
+	batch     nn.Batch
+	following []float32
+	next      Next
+}
+
+// NewCore returns an untrained core. The settings must hold its inputs and outputs.
+func NewCore(s *Settings, inputs, outputs int, worth func(*Next) float64, random *rand.Rand) *Core {
+	online, err := nn.New(s.shape(inputs, outputs), random)
+	if err != nil {
+		panic(err)
+	}
+	return &Core{
+		settings: s, inputs: inputs, outputs: outputs, worth: worth, random: random, online: online,
+		replay: replay{capacity: s.Replay, inputs: inputs},
+	}
+}
+
+// Outputs returns the network's outputs, until the core is next used. Value turns each into a value, and keeps their order.
+func (c *Core) Outputs(features []float32) []float32 { return c.online.Forward(features).Row(0) }
+
+// Value returns the value that an output stands for.
+func (c *Core) Value(output float32) float64 {
+	if c.settings.Scale == "log" {
+		return math.Copysign(portable.Exp(math.Abs(float64(output)))-1, float64(output))
+	}
+	return float64(output)
+}
+
+func (c *Core) output(value float64) float64 {
+	if c.settings.Scale == "log" {
+		return math.Copysign(portable.Log(1+math.Abs(value)), value)
+	}
+	return value
+}
+
+// Check returns an error unless the network can take these features.
+func (c *Core) Check(features []float32) error {
+	if len(features) != c.inputs {
+		return fmt.Errorf("the decision declares %d features and gave %d", c.inputs, len(features))
+	}
+	if i := slices.IndexFunc(features, func(f float32) bool { return f-f != 0 }); i >= 0 {
+		return fmt.Errorf("feature %d is %v", i, features[i])
+	}
+	return nil
+}
+
+// Steps returns how many transitions the core has been given.
+func (c *Core) Steps() int { return c.replay.added }
+
+// Learn keeps a transition and, when one is due, makes an update. Progress is the share of training that is over.
+func (c *Core) Learn(t *Transition, progress float64) error {
+	s := c.settings
+	c.replay.add(t)
+	c.largestReward = max(c.largestReward, math.Abs(t.Reward))
+	if c.Steps() < s.Warmup || c.Steps()%s.TrainEvery != 0 {
+		return nil
+	}
+	if c.trainer == nil {
+		c.startTraining()
+	}
+	if c.updates%s.TargetEvery == 0 && c.target != nil {
+		c.target.CopyFrom(c.online)
+	}
+	c.updates++
+	c.drawBatch()
+	loss := c.trainer.Step(c.batch, s.LearningRate*(1-float64((1-s.AnnealTo)*min(1, progress))))
+	c.loss.Add(loss)
+
+	// No true value is beyond the largest reward, earned for ever.
+	if bound := c.output((1 + c.largestReward) / (1 - s.Discount)); !(math.Sqrt(loss) < 1000*bound) {
+		return fmt.Errorf("training diverged: the loss is %.3g at update %d; lower learning_rate from %g, or raise target_every from %d",
+			loss, c.updates, s.LearningRate, s.TargetEvery)
+	}
+	return nil
+}
+
+func (c *Core) startTraining() {
+	s, optimizer := c.settings, nn.Adam
+	if s.Optimizer == "sgd" {
+		optimizer = nn.SGD
+	}
+	c.trainer, c.drawn = nn.NewTrainer(c.online, optimizer), make([]int, s.Batch)
+	c.batch = nn.Batch{Inputs: make([]float32, s.Batch*c.inputs), Picks: make([]int, s.Batch), Targets: make([]float32, s.Batch)}
+	if s.Discount > 0 {
+		c.target = c.online.Clone()
+	}
+}
+
+// drawBatch samples the replay, and works out the target of each transition.
+func (c *Core) drawBatch() {
+	r, discount := &c.replay, c.settings.Discount
+	c.following = c.following[:0]
+	for row := range c.drawn {
+		i := c.random.IntN(len(r.entries))
+		c.drawn[row], c.batch.Picks[row] = i, int(r.entries[i].output)
+		copy(c.batch.Inputs[row*c.inputs:], r.seen(i))
+		if discount > 0 && !r.entries[i].terminal {
+			c.following = append(c.following, r.next(i)...)
+		}
+	}
+	var target, online nn.Outputs
+	if len(c.following) > 0 {
+		if target = c.target.Forward(c.following); c.Double {
+			online = c.online.Forward(c.following)
+		}
+	}
+	followed := 0
+	for row, i := range c.drawn {
+		value := r.entries[i].reward
+		if discount > 0 && !r.entries[i].terminal {
+			c.next = Next{r.next(i), r.nextAllowed(i), target.Row(followed), online.Row(followed)}
+			value += float64(discount * c.worth(&c.next))
+			followed++
+		}
+		c.batch.Targets[row] = float32(c.output(value))
+	}
+}
+
+// Report gives the mean loss since the last report that had any updates to cover.
+func (c *Core) Report(set func(name string, value float64)) {
+	if c.loss.Count > 0 {
+		c.lastLoss, c.loss = c.loss, traces.Mean{}
+	}
+	if c.lastLoss.Count > 0 {
+		set("loss", c.lastLoss.Value())
+	}
+}
+
+// stored is a network in a policy file.
+type stored struct {
+	Widths   []int64 `msgpack:"widths"` // inputs, hidden layers, outputs
+	Residual bool    `msgpack:"residual"`
+	Scale    string  `msgpack:"scale"`
+	Weights  []byte  `msgpack:"weights"` // little-endian float32, in the order of nn.Network.Weights
+}
+
+func (c *Core) architecture() stored {
+	s := stored{Residual: c.settings.Residual, Scale: c.settings.Scale}
+	for _, width := range slices.Concat([]int{c.inputs}, c.settings.Hidden, []int{c.outputs}) {
+		s.Widths = append(s.Widths, int64(width))
+	}
+	return s
+}
+
+func (s *stored) describe() string {
+	return fmt.Sprintf("layers %v, residual = %v, scale = %q", s.Widths, s.Residual, s.Scale)
+}
+
+// Save implements agents.Storable.
+func (c *Core) Save() any {
+	s := c.architecture()
+	for _, weight := range c.online.Weights() {
+		s.Weights = binary.LittleEndian.AppendUint32(s.Weights, math.Float32bits(weight))
+	}
+	return s
+}
+
+// Load implements agents.Storable.
+func (c *Core) Load(decode func(into any) error) error {
+	var s stored
+	if err := decode(&s); err != nil {
+		return err
+	}
+	if own := c.architecture(); s.describe() != own.describe() {
+		return fmt.Errorf("its network has %s, and the agent's has %s", s.describe(), own.describe())
+	}
+	weights := make([]float32, len(s.Weights)/4)
+	if _, err := binary.Decode(s.Weights, binary.LittleEndian, weights); err != nil || len(s.Weights)%4 != 0 {
+		return errors.New("its weights are not a whole number of float32 values")
+	}
+	return c.online.SetWeights(weights)
+}
