@@ -1,0 +1,51 @@
+package tabular
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"fogwar/agents"
+)
+
+// best returns the allowed action with the highest score. Ties break at random.
+func best(o *agents.Observation, actions int, score func(action int) float64, random *rand.Rand) int {
+	chosen, highest, ties := -1, math.Inf(-1), 0
+	for action := range actions {
+		if !o.Allows(action) {
+			continue
+		}
+		switch s := score(action); {
+		case s > highest || chosen < 0:
+			chosen, highest, ties = action, s, 1
+		case s == highest:
+			if ties++; random.IntN(ties) == 0 {
+				chosen = action
+			}
+		}
+	}
+	return chosen
+}
+
+// highest returns the score of the best allowed action.
+func highest(o *agents.Observation, actions int, score func(action int) float64) float64 {
+	top := math.Inf(-1)
+	for action := range actions {
+		if o.Allows(action) {
+			top = max(top, score(action))
+		}
+	}
+	return top
+}
+
+// chancesOfBest fills in how often best returns each action.
+func chancesOfBest(o *agents.Observation, score func(action int) float64, chances []float64) {
+	top, ties := highest(o, len(chances), score), 0.0
+	for action := range chances {
+		if chances[action] = 0; o.Allows(action) && score(action) == top {
+			chances[action], ties = 1, ties+1
+		}
+	}
+	for action := range chances {
+		chances[action] /= ties
+	}
+}
