@@ -35,6 +35,9 @@ type Decision struct {
 	RivalActions int
 	// Attacks says which side of that game this is.
 	Attacks bool
+	// Costs, if the players know the game's price list, fills in what each pair of moves costs the defender
+	// at once, with a row for each of the defender's moves. A learner then has only the future to fit.
+	Costs func(features []float32, costs []float64)
 
 	// Local marks a decision that is tied to one layout's neighbours. Its learners start afresh in each
 	// episode, always learn online and are never saved, unless they are shared.
