@@ -1,13 +1,12 @@
 package dqn
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"fogwar/agents"
 	"fogwar/agents/nn"
 	"fogwar/engine/portable"
 	"fogwar/traces"
@@ -25,6 +24,7 @@ type Next struct {
 type Core struct {
 	// Double asks for Next.Online.
 	Double bool
+	Loss
 
 	settings        *Settings
 	inputs, outputs int
@@ -35,7 +35,6 @@ type Core struct {
 	replay          replay
 	updates         int
 	largestReward   float64
-	loss, lastLoss  traces.Mean
 
 	drawn     []int
 	batch     nn.Batch
@@ -84,6 +83,16 @@ func (c *Core) Check(features []float32) error {
 	return nil
 }
 
+// Transition returns a step as a single player sees it.
+func (c *Core) Transition(s *agents.Step) (Transition, error) {
+	t := Transition{Features: s.Features, Output: s.Action, Reward: s.Reward}
+	if s.Next == nil {
+		return t, nil
+	}
+	t.Next, t.NextAllowed = s.Next.Features, s.Next.Allowed
+	return t, c.Check(t.Next)
+}
+
 // Steps returns how many transitions the core has been given.
 func (c *Core) Steps() int { return c.replay.added }
 
@@ -104,10 +113,10 @@ func (c *Core) Learn(t *Transition, progress float64) error {
 	c.updates++
 	c.drawBatch()
 	loss := c.trainer.Step(c.batch, s.LearningRate*(1-float64((1-s.AnnealTo)*min(1, progress))))
-	c.loss.Add(loss)
+	c.Loss.Add(loss)
 
 	// No true value is beyond the largest reward, earned for ever.
-	if bound := c.output((1 + c.largestReward) / (1 - s.Discount)); !(math.Sqrt(loss) < 1000*bound) {
+	if bound := c.output((1 + c.largestReward) / (1 - s.Discount)); !(math.Sqrt(loss) < 100*bound) {
 		return fmt.Errorf("training diverged: the loss is %.3g at update %d; lower learning_rate from %g, or raise target_every from %d",
 			loss, c.updates, s.LearningRate, s.TargetEvery)
 	}
@@ -156,57 +165,19 @@ func (c *Core) drawBatch() {
 	}
 }
 
-// Report gives the mean loss since the last report that had any updates to cover.
-func (c *Core) Report(set func(name string, value float64)) {
-	if c.loss.Count > 0 {
-		c.lastLoss, c.loss = c.loss, traces.Mean{}
-	}
-	if c.lastLoss.Count > 0 {
-		set("loss", c.lastLoss.Value())
-	}
-}
+// Loss is the curve of a learner's squared error.
+type Loss struct{ recent, reported traces.Mean }
 
-// stored is a network in a policy file.
-type stored struct {
-	Widths   []int64 `msgpack:"widths"` // inputs, hidden layers, outputs
-	Residual bool    `msgpack:"residual"`
-	Scale    string  `msgpack:"scale"`
-	Weights  []byte  `msgpack:"weights"` // little-endian float32, in the order of nn.Network.Weights
-}
+// Add counts one update.
+func (l *Loss) Add(loss float64) { l.recent.Add(loss) }
 
-func (c *Core) architecture() stored {
-	s := stored{Residual: c.settings.Residual, Scale: c.settings.Scale}
-	for _, width := range slices.Concat([]int{c.inputs}, c.settings.Hidden, []int{c.outputs}) {
-		s.Widths = append(s.Widths, int64(width))
+// Report implements agents.Reporter. With no update since the last call it repeats
+// itself, so that every decision which shares a learner gets the curve.
+func (l *Loss) Report(set func(name string, value float64)) {
+	if l.recent.Count > 0 {
+		l.reported, l.recent = l.recent, traces.Mean{}
 	}
-	return s
-}
-
-func (s *stored) describe() string {
-	return fmt.Sprintf("layers %v, residual = %v, scale = %q", s.Widths, s.Residual, s.Scale)
-}
-
-// Save implements agents.Storable.
-func (c *Core) Save() any {
-	s := c.architecture()
-	for _, weight := range c.online.Weights() {
-		s.Weights = binary.LittleEndian.AppendUint32(s.Weights, math.Float32bits(weight))
+	if l.reported.Count > 0 {
+		set("loss", l.reported.Value())
 	}
-	return s
-}
-
-// Load implements agents.Storable.
-func (c *Core) Load(decode func(into any) error) error {
-	var s stored
-	if err := decode(&s); err != nil {
-		return err
-	}
-	if own := c.architecture(); s.describe() != own.describe() {
-		return fmt.Errorf("its network has %s, and the agent's has %s", s.describe(), own.describe())
-	}
-	weights := make([]float32, len(s.Weights)/4)
-	if _, err := binary.Decode(s.Weights, binary.LittleEndian, weights); err != nil || len(s.Weights)%4 != 0 {
-		return errors.New("its weights are not a whole number of float32 values")
-	}
-	return c.online.SetWeights(weights)
 }

@@ -55,12 +55,9 @@ func (l *learner) Act(m *agents.Moment) (int, error) {
 }
 
 func (l *learner) Learn(s *agents.Step) error {
-	t := Transition{Features: s.Features, Output: s.Action, Reward: s.Reward}
-	if s.Next != nil {
-		if err := l.Check(s.Next.Features); err != nil {
-			return err
-		}
-		t.Next, t.NextAllowed = s.Next.Features, s.Next.Allowed
+	t, err := l.Transition(s)
+	if err != nil {
+		return err
 	}
 	return l.Core.Learn(&t, s.Progress)
 }

@@ -118,7 +118,7 @@ func TestSolutionCannotBeExploited(t *testing.T) {
 			game.Outcomes = append(game.Outcomes, []games.Outcome{{Index: 0, Chance: chance}, {Index: 1, Chance: 1 - chance}})
 		}
 		for _, cost := range randomCosts(random, 6) {
-			game.States = append(game.States, games.State{Cost: 3 * cost, Next: []int32{random.Int32N(6), random.Int32N(6)}[random.IntN(5)/4:]})
+			game.States = append(game.States, games.State{Cost: 3 * cost, Next: []int32{random.Int32N(6), random.Int32N(6)}, Idle: random.IntN(5) == 0})
 		}
 		s, err := game.Solve()
 		if err != nil {

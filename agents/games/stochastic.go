@@ -3,6 +3,7 @@ package games
 import (
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"fogwar/engine/portable"
@@ -28,13 +29,24 @@ type Outcome struct {
 // State is a position of a Game.
 type State struct {
 	Cost float64 // of a round here, before the moves' own
-	// Next is the state that each outcome leads to. If it has one element,
-	// nobody moves here, and so no move is paid for.
-	Next []int32
+	Next []int32 // the state that each outcome leads to
+	// Idle says that the players have no choice here: the round goes as if both made their first move.
+	Idle bool
 }
 
 // Policy is a strategy for each state.
 type Policy [][]float64
+
+// Draw picks a move with the chances of a strategy.
+func Draw(strategy []float64, random *rand.Rand) int {
+	left, drawn := random.Float64(), 0
+	for move, chance := range strategy {
+		if chance > 0 && left >= 0 {
+			left, drawn = left-chance, move
+		}
+	}
+	return drawn
+}
 
 // Solution is an equilibrium.
 type Solution struct {
@@ -102,16 +114,15 @@ func (g *Game) Exploitability(row, column Policy) float64 {
 // Costs fills in the matrix game of a state, given the values of all states.
 func (g *Game) Costs(costs []float64, state int, values []float64) {
 	s := &g.States[state]
-	for move := range costs {
-		if len(s.Next) == 1 {
-			costs[move] = s.Cost + float64(g.Discount*values[s.Next[0]])
-			continue
+	for i := range costs {
+		move, future := i, 0.0
+		if s.Idle {
+			move = 0
 		}
-		future := 0.0
 		for _, outcome := range g.Outcomes[move] {
 			future += float64(outcome.Chance * values[s.Next[outcome.Index]])
 		}
-		costs[move] = s.Cost + g.MoveCosts[move] + float64(g.Discount*future)
+		costs[i] = s.Cost + g.MoveCosts[move] + float64(g.Discount*future)
 	}
 }
 

@@ -25,9 +25,12 @@ func Log(x float64) float64 {
 	}
 	// ln f = 2 (s + s^3/3 + s^5/5 + ...), where s = (f-1)/(f+1) is at most 0.172.
 	s := (fraction - 1) / (fraction + 1)
-	terms := [...]float64{2. / 21, 2. / 19, 2. / 17, 2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2}
+	z := s * s
+	series := cubic(z, 2./19, 2./21, 0, 0)
+	series = cubic(z, 2./11, 2./13, 2./15, 2./17+float64(z*series))
+	series = cubic(z, 2./3, 2./5, 2./7, 2./9+float64(z*series))
 	k := float64(exponent)
-	return float64(k*ln2High) + (float64(s*polynomial(terms[:], s*s)) + float64(k*ln2Low))
+	return float64(k*ln2High) + (float64(s*(2+float64(z*series))) + float64(k*ln2Low))
 }
 
 // Exp returns e to the power of x, within a few units of the last place.
@@ -36,12 +39,18 @@ func Exp(x float64) float64 {
 		return math.Exp(x) // zero, infinite or not a number
 	}
 	k := math.RoundToEven(x * math.Log2E)
-	rest := x - float64(k*ln2High) - float64(k*ln2Low)
-	terms := [...]float64{
-		1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. / 3628800, 1. / 362880, 1. / 40320,
-		1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1,
+	r := x - float64(k*ln2High) - float64(k*ln2Low)
+	// The Taylor series to r^13, in parts that the processor can work on side by side.
+	low := cubic(r, 1./2, 1./6, 1./24, 1./120)
+	middle := cubic(r, 1./720, 1./5040, 1./40320, 1./362880)
+	high := cubic(r, 1./3628800, 1./39916800, 1./479001600, 1./6227020800)
+	r2 := r * r
+	r4 := r2 * r2
+	y := 1 + (r + float64(r2*(low+float64(r4*(middle+float64(r4*high))))))
+	if math.Abs(k) > 1000 {
+		return math.Ldexp(y, int(k))
 	}
-	return math.Ldexp(polynomial(terms[:], rest), int(k))
+	return float64(y * math.Float64frombits(uint64(int(k)+1023)<<52))
 }
 
 // Dot returns the sum of the products of a and b, added from left to right.
@@ -62,11 +71,7 @@ func AddScaled(to []float64, scale float64, from []float64) {
 	}
 }
 
-// polynomial takes its terms from the highest power down.
-func polynomial(terms []float64, x float64) float64 {
-	sum := 0.0
-	for _, term := range terms {
-		sum = float64(sum*x) + term
-	}
-	return sum
+// cubic returns a + b x + c x^2 + d x^3.
+func cubic(x, a, b, c, d float64) float64 {
+	return a + float64(b*x) + float64(x*x*(c+float64(d*x)))
 }

@@ -181,3 +181,12 @@ func apply(to, matrix, x []float64) {
 		to[i] = portable.Dot(x, matrix[i*len(x):])
 	}
 }
+
+// Spread returns the variance of what a row of C measures, less its own noise, under a covariance of the state.
+func (m *Model) Spread(p []float64, row int) float64 {
+	c, sum := m.c[row*m.States:][:m.States], 0.0
+	for i, weight := range c {
+		sum += float64(weight * portable.Dot(c, p[i*m.States:]))
+	}
+	return sum
+}

@@ -1,0 +1,54 @@
+package dqn
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// stored is a network in a policy file.
+type stored struct {
+	Widths   []int64 `msgpack:"widths"` // inputs, hidden layers, outputs
+	Residual bool    `msgpack:"residual"`
+	Scale    string  `msgpack:"scale"`
+	Weights  []byte  `msgpack:"weights"` // little-endian float32, in the order of nn.Network.Weights
+}
+
+func (c *Core) architecture() stored {
+	s := stored{Residual: c.settings.Residual, Scale: c.settings.Scale}
+	for _, width := range slices.Concat([]int{c.inputs}, c.settings.Hidden, []int{c.outputs}) {
+		s.Widths = append(s.Widths, int64(width))
+	}
+	return s
+}
+
+func (s *stored) describe() string {
+	return fmt.Sprintf("layers %v, residual = %v, scale = %q", s.Widths, s.Residual, s.Scale)
+}
+
+// Save implements agents.Storable.
+func (c *Core) Save() any {
+	s := c.architecture()
+	for _, weight := range c.online.Weights() {
+		s.Weights = binary.LittleEndian.AppendUint32(s.Weights, math.Float32bits(weight))
+	}
+	return s
+}
+
+// Load implements agents.Storable.
+func (c *Core) Load(decode func(into any) error) error {
+	var s stored
+	if err := decode(&s); err != nil {
+		return err
+	}
+	if own := c.architecture(); s.describe() != own.describe() {
+		return fmt.Errorf("its network has %s, and the agent's has %s", s.describe(), own.describe())
+	}
+	weights := make([]float32, len(s.Weights)/4)
+	if _, err := binary.Decode(s.Weights, binary.LittleEndian, weights); err != nil || len(s.Weights)%4 != 0 {
+		return errors.New("its weights are not a whole number of float32 values")
+	}
+	return c.online.SetWeights(weights)
+}
