@@ -10,6 +10,9 @@ import (
 
 	"fogwar/agents"
 	"fogwar/agents/dqn"
+	"fogwar/agents/games"
+	"fogwar/agents/tabular"
+	"fogwar/engine/kind"
 	"fogwar/traces"
 )
 
@@ -19,6 +22,28 @@ func (k *deepPair) Fits(d *agents.Decision) error { return cmp.Or(fitsGame(d), k
 
 func (k *deepPair) New(d *agents.Decision, random *rand.Rand) agents.Learner {
 	return newPair(&k.Kind, d, random)
+}
+
+type tablePair struct {
+	Epsilon      float64 `toml:"epsilon" default:"0.1" min:"0" max:"1" help:"each side's chance of a move other than its best"`
+	LearningRate float64 `toml:"learning_rate" default:"0.1" above:"0" max:"1" help:"how far a value moves towards its target; at its nth visit, at least 1/n"`
+	Discount     float64 `toml:"discount" default:"0.9" min:"0" below:"1" help:"weight of the next round's value"`
+
+	side agents.Kind
+}
+
+func (k *tablePair) Check() error {
+	settings, _, err := (&kind.Decoder{Kinds: tabular.Kinds()}).Choose(agents.Family, kind.Table{
+		"kind": "q-learning", "exploration": k.Epsilon, "learning_rate": k.LearningRate, "averaging": true, "discount": k.Discount,
+	})
+	k.side, _ = settings.(agents.Kind)
+	return err
+}
+
+func (k *tablePair) Fits(d *agents.Decision) error { return cmp.Or(fitsGame(d), k.side.Fits(d)) }
+
+func (k *tablePair) New(d *agents.Decision, random *rand.Rand) agents.Learner {
+	return newPair(k.side, d, random)
 }
 
 // single is a learner for one side.
@@ -31,15 +56,17 @@ type single interface {
 
 // pair hands each side's calls to that side's own learner.
 type pair struct {
-	sides  [2]single // defender, attacker
-	starts [2]*agents.Moment
+	sides   [2]single // defender, attacker
+	starts  [2]*agents.Moment
+	trained *rand.Rand // breaks the ties of trained play, as in player
+	chances []float64
 }
 
 func newPair(k agents.Kind, d *agents.Decision, random *rand.Rand) *pair {
 	rival := *d
 	rival.Attacks, rival.Actions, rival.RivalActions = !d.Attacks, d.RivalActions, d.Actions
-	streams := [2]*rand.Rand{rand.New(rand.NewPCG(random.Uint64(), random.Uint64())), random}
-	p := new(pair)
+	streams := [2]*rand.Rand{fork(random), fork(random)}
+	p := &pair{trained: random, chances: make([]float64, max(d.Actions, d.RivalActions))}
 	for _, d := range []*agents.Decision{d, &rival} {
 		p.sides[side(d)], _ = k.New(d, streams[side(d)]).(single)
 	}
@@ -61,7 +88,13 @@ func (p *pair) Act(m *agents.Moment) (int, error) {
 	if p.starts[i] == nil {
 		p.starts[i] = &agents.Moment{Observation: keep(m.Observation), Decision: m.Decision}
 	}
-	return p.sides[i].Act(m)
+	action, err := p.sides[i].Act(m)
+	if err == nil && isTrained(m) {
+		chances := p.chances[:m.Decision.Actions]
+		p.sides[i].Strategy(m, chances)
+		action = games.Draw(chances, p.trained)
+	}
+	return action, err
 }
 
 func (p *pair) Learn(s *agents.Step) error { return p.sides[side(s.Decision)].Learn(s) }

@@ -23,6 +23,7 @@ func Kinds() []kind.Kind {
 		kind.Of[deepKind](agents.Family, "minimax-dqn", "One network values every pair of moves in a zero-sum game, and plays the equilibrium of those values."),
 		kind.Of[tableKind](agents.Family, "minimax-q", "Minimax Q-learning: a table values every pair of moves in a zero-sum game."),
 		kind.Of[deepPair](agents.Family, "distributed-dqn", "Each side of a zero-sum game has its own dqn, which never sees the other's move."),
+		kind.Of[tablePair](agents.Family, "distributed-q", "Each side of a zero-sum game has its own Q-learning table, which never sees the other's move."),
 	}
 }
 
@@ -86,9 +87,15 @@ func newPlayer(p *play, d *agents.Decision, random *rand.Rand) *player {
 	}
 	return &player{
 		play: p, matrix: games.NewMatrix(rows, columns), game: make([]float64, rows*columns),
-		random: random, trained: rand.New(rand.NewPCG(random.Uint64(), random.Uint64())),
+		random: random, trained: fork(random),
 	}
 }
+
+func fork(random *rand.Rand) *rand.Rand {
+	return rand.New(rand.NewPCG(random.Uint64(), random.Uint64()))
+}
+
+func isTrained(m *agents.Moment) bool { return !m.Learning && m.Progress == 1 }
 
 func (*player) PlaysBothSides()         {}
 func (*player) Horizon() agents.Horizon { return agents.NextObservation }
@@ -135,7 +142,7 @@ func (p *player) Act(m *agents.Moment) (int, error) {
 	if _, err := p.worth(m.Observation); err != nil {
 		return 0, err
 	}
-	if !m.Learning && m.Progress == 1 {
+	if isTrained(m) {
 		return games.Draw(p.strategy(m.Decision), p.trained), nil
 	}
 	return games.Draw(p.strategy(m.Decision), p.random), nil
