@@ -30,6 +30,9 @@ type Agent struct {
 	open    []*record // oldest first
 	spare   []*record
 	moment  Moment
+
+	learning bool
+	schooled bool // its training is behind it
 }
 
 // record gathers a Step, whose reward and next observation may come in either order.
@@ -61,7 +64,10 @@ func (a *Agent) Moment(o *Observation) *Moment {
 // Decide chooses an action. At least one must be allowed.
 func (a *Agent) Decide(o *Observation) Choice {
 	s := a.seat
-	a.moment = Moment{o, s.decision, a.place, s.learning, s.progress()}
+	a.moment = Moment{o, s.decision, a.place, a.learning, 1}
+	if !a.schooled {
+		a.moment.Progress = s.pool.progress()
+	}
 	var previous *record
 	if n := len(a.open); n > 0 && a.horizon != Immediate && a.open[n-1].serial == a.serial && !a.open[n-1].step.Terminal {
 		previous = a.open[n-1]
@@ -85,7 +91,7 @@ func (a *Agent) Decide(o *Observation) Choice {
 		a.settle(previous)
 	}
 	a.serial++
-	if s.learning && a.horizon != Nothing {
+	if a.learning && a.horizon != Nothing {
 		a.remember(action)
 	}
 	if e := s.decided.Next(); e != nil {

@@ -33,6 +33,12 @@ type storedLearner struct {
 	State    []byte `msgpack:"state"` // MessagePack, as the kind defines it
 }
 
+// checksum covers what says whose learner this is, too: damage there would hand it to another place.
+func (l *storedLearner) checksum() int64 {
+	header := fmt.Appendf(nil, "%s %d %d %d %d %d\n", l.Decision, l.Node, l.About, l.Shape.Features, l.Shape.States, l.Shape.Actions)
+	return int64(crc32.Update(crc32.ChecksumIEEE(header), crc32.IEEETable, l.State))
+}
+
 type shape struct {
 	Features int64 `msgpack:"features"`
 	States   int64 `msgpack:"states"`
@@ -53,7 +59,7 @@ func ParsePolicy(data []byte) (*Policy, error) {
 		return nil, fmt.Errorf("the policy has format %d, and this build reads up to %d: use a newer fogwar", policy.Format, PolicyVersion)
 	}
 	for _, l := range policy.Learners {
-		if int64(crc32.ChecksumIEEE(l.State)) != l.Checksum {
+		if l.checksum() != l.Checksum {
 			return nil, errors.New("the policy is damaged: a checksum does not match")
 		}
 	}
@@ -76,9 +82,9 @@ func (p *Pool) Policies() (map[string]*Policy, error) {
 			if policies[t.agent] == nil {
 				policies[t.agent] = &Policy{Magic: policyMagic, Format: PolicyVersion, Kind: t.spec.KindName}
 			}
-			policy := policies[t.agent]
-			policy.Learners = append(policy.Learners, storedLearner{
-				t.decision, int64(place.Node), int64(place.About), shapeOf(t.shape), int64(crc32.ChecksumIEEE(state)), state})
+			stored := storedLearner{Decision: t.decision, Node: int64(place.Node), About: int64(place.About), Shape: shapeOf(t.shape), State: state}
+			stored.Checksum = stored.checksum()
+			policies[t.agent].Learners = append(policies[t.agent].Learners, stored)
 		}
 	}
 	return policies, nil
@@ -94,8 +100,9 @@ func (t *team) places() []Place {
 func (p *Pool) Adopt(agent string, policy *Policy) { p.trained[agent] = policy }
 
 // policy returns what a new team starts from, or nil, and refuses a policy that does not suit it.
-func (p *Pool) policy(t *team) (policy *Policy, err error) {
-	if policy = p.trained[t.agent]; policy == nil && t.spec.Load.Name != "" {
+func (p *Pool) policy(t *team) (states map[Place][]byte, err error) {
+	policy := p.trained[t.agent]
+	if policy == nil && t.spec.Load.Name != "" {
 		if policy, err = ParsePolicy(t.spec.Load.Data); err != nil {
 			return nil, fmt.Errorf("%s: %w", t.spec.Load.Name, err)
 		}
@@ -110,7 +117,11 @@ func (p *Pool) policy(t *team) (policy *Policy, err error) {
 	case len(policy.candidates(t)) == 0:
 		return nil, fmt.Errorf("the policy was learned for a decision of another shape; %s has %+v", t.shape.Name, shapeOf(t.shape))
 	}
-	return policy, nil
+	states = map[Place][]byte{}
+	for _, l := range policy.candidates(t) {
+		states[Place{int32(l.Node), int32(l.About)}] = l.State
+	}
+	return states, nil
 }
 
 // candidates returns the learners of the team's own decision or, since another scenario may
@@ -125,16 +136,21 @@ func (p *Policy) candidates(t *team) []storedLearner {
 }
 
 // restore loads the learner of the same place. A policy with one learner serves every place.
-func (p *Policy) restore(t *team, place Place, learner Learner) error {
-	candidates := p.candidates(t)
-	i := slices.IndexFunc(candidates, func(l storedLearner) bool {
-		return len(candidates) == 1 || l.Node == int64(place.Node) && l.About == int64(place.About)
-	})
+func (t *team) restore(place Place, learner Learner) error {
+	state, found := t.policy[place]
+	if len(t.policy) == 1 {
+		state, found = slices.Collect(maps.Values(t.policy))[0], true
+	}
 	storable, ok := learner.(Storable)
-	if i < 0 || !ok {
+	switch {
+	case !ok:
+		return errors.New("it learns nothing, so it cannot load a policy")
+	case !found && t.spec.Shared:
+		return errors.New("the policy has a learner for each place, and this agent is shared")
+	case !found:
 		return fmt.Errorf("the policy has no learner for node %d; learn it with shared = true to use it on other nodes", place.Node)
 	}
-	if err := storable.Load(func(into any) error { return traces.Unmarshal(candidates[i].State, into) }); err != nil {
+	if err := storable.Load(func(into any) error { return traces.Unmarshal(state, into) }); err != nil {
 		return fmt.Errorf("loading the policy: %w", err)
 	}
 	return nil

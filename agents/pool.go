@@ -46,9 +46,10 @@ type team struct {
 	spec     *Spec
 	kind     Kind
 	shape    *Decision
-	policy   *Policy // to start from
+	policy   map[Place][]byte // the stored learners to start from
 	trained  bool
 	learners map[Place]Learner
+	missed   map[Place]bool // the places that training never met
 }
 
 type teamKey struct{ agent, decision string }
@@ -117,15 +118,8 @@ func (p *Pool) Seat(ref Ref, d *Decision) (*Seat, error) {
 // Kind returns the name of the kind that answers the decision.
 func (s *Seat) Kind() string { return s.team.spec.KindName }
 
-// Learning reports whether the agents learn in this episode.
+// Learning reports whether the agents learn in this episode. One at a place that training never met learns regardless.
 func (s *Seat) Learning() bool { return s.learning }
-
-func (s *Seat) progress() float64 {
-	if !s.pool.episode.Training && (s.team.trained || s.team.policy != nil) && !s.team.local() {
-		return 1
-	}
-	return s.pool.progress()
-}
 
 func (s *Seat) fail(err error) {
 	s.pool.episode.Engine.Fail(fmt.Errorf("%s, agent %q: %w", s.decision.Name, s.team.agent, err))
@@ -148,12 +142,17 @@ func (s *Seat) Agent(node, about int32) *Agent {
 		learner = t.kind.New(s.decision, stream.Rand())
 		t.learners[owner] = learner
 		if t.policy != nil {
-			if err := t.policy.restore(t, owner, learner); err != nil {
+			if err := t.restore(owner, learner); err != nil {
 				s.fail(err)
 			}
+		} else if t.trained && !s.learning && t.spec.Learn == "auto" {
+			t.missed[owner] = true
 		}
 	}
-	return &Agent{seat: s, place: place, learner: learner, horizon: learner.Horizon()}
+	// Frozen before it has learned anything, a learner would pass for a trained one.
+	missed := t.missed[owner]
+	return &Agent{seat: s, place: place, learner: learner, horizon: learner.Horizon(), learning: s.learning || missed,
+		schooled: !s.pool.episode.Training && (t.trained || t.policy != nil) && !t.local() && !missed}
 }
 
 func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
@@ -180,7 +179,7 @@ func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
 		}
 	}
 	if t == nil {
-		t = &team{teamKey: key, spec: spec, kind: k, shape: d, learners: map[Place]Learner{}}
+		t = &team{teamKey: key, spec: spec, kind: k, shape: d, learners: map[Place]Learner{}, missed: map[Place]bool{}}
 		if t.policy, err = p.policy(t); err != nil {
 			return nil, err
 		}
