@@ -1,0 +1,39 @@
+package attackers
+
+import (
+	"fogwar/engine"
+)
+
+// ReactiveJammer is the settings of a jammer that fires only at transmissions.
+type ReactiveJammer struct {
+	Jamming
+	ThresholdDBm float64     `toml:"threshold_dbm" default:"-94" min:"-200" max:"50" help:"strength of a frame that sets it off; other jammers' noise does not"`
+	Reaction     engine.Time `toml:"reaction" default:"200us" help:"from sensing to jamming"`
+	Burst        engine.Time `toml:"burst" default:"1ms" min:"1us" help:"how long it then jams, unable to listen"`
+}
+
+// Attack implements Kind.
+func (s *ReactiveJammer) Attack(a *Attacker) error {
+	jammers, err := s.Jammers(a)
+	if err != nil {
+		return err
+	}
+	for _, n := range a.Nodes {
+		for i := range jammers[n].Channels {
+			s.watch(a, jammers[n], jammers[n].Channels[i:i+1])
+		}
+	}
+	return nil
+}
+
+// watch listens to one channel. It runs at every frame in earshot, so it is callbacks and not a process.
+func (s *ReactiveJammer) watch(a *Attacker, j *Jammer, channel []int) {
+	var ready engine.Time
+	fire := func() { j.Burst(channel, s.Burst) }
+	j.Node.Radio.Detect(channel[0], s.ThresholdDBm, func() {
+		if now := a.Engine.Now(); now >= ready && a.Active() {
+			ready = now + s.Reaction + s.Burst
+			a.Engine.After(s.Reaction, fire)
+		}
+	})
+}

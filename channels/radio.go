@@ -1,0 +1,241 @@
+package channels
+
+import (
+	"slices"
+
+	"fogwar/engine"
+)
+
+// Broadcast is the address of every radio.
+const Broadcast = -1
+
+// Modem is how a kind of radio receives.
+type Modem struct {
+	LockSINR float64 // the least at which it locks on
+	// CaptureWindow is how long after a frame's start a stronger one can take its place, or spoil the lock.
+	CaptureWindow engine.Time
+	// Preamble is how long each frame uses the Base curve before its own.
+	Preamble   engine.Time
+	Base, Data *Curve
+	// QuietAfterError is how long it stays quiet after a damaged frame.
+	QuietAfterError engine.Time
+}
+
+// cleanTotal returns the greatest total power at which a frame of that strength comes to no harm.
+func (m *Modem) cleanTotal(signal level) level {
+	return signal + level(float64(signal)/max(m.Base.clean, m.Data.clean, m.LockSINR)) - noiseLevel
+}
+
+// Listener is the layer above a radio. It must not transmit from within a call; it may schedule that.
+type Listener interface {
+	// Decoded hands over a frame. Unless wanted, the radio has it only because it is tapped.
+	Decoded(t *Transmission, wanted bool)
+	// Transmitted says that the radio's own frame has ended.
+	Transmitted()
+	// Sensed says, while Sense is on, that Busy may have changed.
+	Sensed()
+}
+
+// RadioConfig describes a radio to add.
+type RadioConfig struct {
+	Site            *Site
+	Address         int32
+	Modem           *Modem
+	Profile         *Profile
+	Listener        Listener
+	Channel         int
+	PowerDBm        float64
+	SensitivityDBm  float64
+	CCAThresholdDBm float64
+}
+
+// Radio is one half-duplex transceiver.
+type Radio struct {
+	// What every frame touches comes first.
+	medium   *Medium
+	receiver *receiver // in the plane it is tuned to
+	power    *power
+	plane    *plane
+	listener Listener
+	modem    *Modem
+	profile  *Profile
+	links    []*links
+	sending  *Transmission
+	serial   int // of its transmissions
+	flight   engine.Time
+
+	hazard   float64     // minus the log of the chance that the frame locked on is still whole
+	since    engine.Time // up to which hazard is counted
+	wanted   bool
+	off      bool
+	tapped   bool
+	overhear int
+	// Draw meters the radio's energy.
+	Draw Draw
+
+	powerDBm, sendingWatts float64
+	channel, nextChannel   int
+	jams                   []*Transmission
+
+	site                   *Site
+	slot, address          int32
+	sensitivity, busyAbove level
+}
+
+// Add makes a radio, which works once the medium is sealed.
+func (m *Medium) Add(c RadioConfig) *Radio {
+	r := &Radio{medium: m, site: c.Site, address: c.Address, modem: c.Modem, profile: c.Profile, listener: c.Listener,
+		nextChannel: c.Channel, sensitivity: max(1, m.level(FromDB(c.SensitivityDBm))), busyAbove: max(1, m.level(FromDB(c.CCAThresholdDBm))) - 1}
+	r.SetPower(c.PowerDBm)
+	r.meter()
+	m.radios = append(m.radios, r)
+	return r
+}
+
+// PowerDBm returns the transmit power.
+func (r *Radio) PowerDBm() float64 { return r.powerDBm }
+
+// SetPower sets the power of later frames.
+func (r *Radio) SetPower(dbm float64) { r.powerDBm, r.sendingWatts = dbm, r.profile.Sending(dbm) }
+
+// Channel returns the channel that the radio is on, or about to move to.
+func (r *Radio) Channel() int { return r.nextChannel }
+
+// SetChannel retunes the radio, as soon as it has finished any frame that it is sending or wants.
+func (r *Radio) SetChannel(channel int) {
+	r.nextChannel = channel
+	r.retune()
+}
+
+func (r *Radio) retune() {
+	if r.nextChannel != r.channel && r.sending == nil && !r.wanted {
+		r.tune()
+		r.tell()
+	}
+}
+
+func (r *Radio) tune() {
+	var kept flags
+	if r.receiver != nil {
+		r.unlock()
+		kept = r.receiver.flags
+		r.receiver.flags, r.power.alarm = deaf, noAlarm
+	}
+	r.channel, r.plane = r.nextChannel, r.medium.plane(r.nextChannel)
+	r.receiver, r.power = &r.plane.receivers[r.slot], &r.plane.powers[r.slot]
+	r.receiver.flags = kept
+	r.arm()
+}
+
+// arm sets the alarm of a radio that is not locked on.
+func (r *Radio) arm() {
+	if r.power.alarm = r.receiver.busyAbove; r.receiver.flags&deaf != 0 {
+		r.power.alarm = noAlarm
+	}
+}
+
+func (r *Radio) flag(f flags, on bool) {
+	if r.receiver.flags &^= f; on {
+		r.receiver.flags |= f
+	}
+}
+
+// Busy reports whether the radio is sending, is locked on to a frame, or senses energy at its threshold.
+func (r *Radio) Busy() bool {
+	return r.receiver.flags&(locked|deaf) != 0 || r.power.total > r.receiver.busyAbove
+}
+
+// Flight returns how long its last frame took to reach the furthest radio that could decode it.
+func (r *Radio) Flight() engine.Time { return r.flight }
+
+// Sending reports whether a frame of its own is on the air.
+func (r *Radio) Sending() bool { return r.sending != nil }
+
+// QuietSince returns when the channel last fell quiet, or will, if overheard frames have reserved it.
+func (r *Radio) QuietSince() engine.Time { return max(r.receiver.lastBusy, r.receiver.quietUntil) }
+
+// Sense switches calls of the listener's Sensed on or off.
+func (r *Radio) Sense(on bool) { r.flag(sensing, on) }
+
+func (r *Radio) tell() {
+	if r.receiver.flags&sensing != 0 {
+		r.listener.Sensed()
+	}
+}
+
+// Overhear starts or stops taking in frames addressed to others, which costs energy. Calls nest.
+func (r *Radio) Overhear(on bool) {
+	if r.overhear--; on {
+		r.overhear += 2
+	}
+	r.flag(curious, r.overhear > 0 || r.tapped)
+}
+
+// Tap hands the listener every frame that the radio could decode, and changes nothing else.
+func (r *Radio) Tap() {
+	r.tapped = true
+	r.flag(curious, true)
+}
+
+// EnergyDBm returns the power on the channel, noise included.
+func (r *Radio) EnergyDBm() float64 { return r.medium.dbm(r.power.total + noiseLevel) }
+
+// SignalDBm returns the strength of the frame being handed over.
+func (r *Radio) SignalDBm() float64 { return r.medium.dbm(r.receiver.signal) }
+
+// SINR returns that frame's ratio of signal to interference and noise, as it ended.
+func (r *Radio) SINR() float64 { return float64(r.receiver.signal) / float64(r.power.total+noiseLevel) }
+
+// SwitchOff ends whatever the radio is doing, even in mid-frame. The listener is not told.
+func (r *Radio) SwitchOff() {
+	r.off = true
+	r.Sense(false)
+	r.deafen()
+	for _, t := range append(slices.Clone(r.jams), r.sending) {
+		if t != nil {
+			t.Abort()
+		}
+	}
+}
+
+// SwitchOn undoes SwitchOff.
+func (r *Radio) SwitchOn() {
+	r.off = false
+	r.listen()
+}
+
+func (r *Radio) deafen() {
+	r.receiver.flags |= deaf
+	r.unlock()
+	r.meter()
+}
+
+func (r *Radio) listen() {
+	r.flag(deaf, r.off)
+	r.receiver.lastBusy = r.medium.engine.Now()
+	r.arm()
+	r.meter()
+	r.retune()
+	r.tell()
+}
+
+// meter brings the energy meter in line with what the radio is doing.
+func (r *Radio) meter() {
+	state, watts := Idle, r.profile.Idle
+	switch {
+	case r.off:
+		state, watts = Off, 0
+	case r.sending != nil || len(r.jams) > 0:
+		if state, watts = Sending, 0; r.sending != nil {
+			watts = r.sending.watts
+		}
+		for _, t := range r.jams {
+			watts += t.watts
+		}
+	case r.wanted:
+		state, watts = Receiving, r.profile.Receiving
+	}
+	if state != r.Draw.state || watts != r.Draw.watts {
+		r.Draw.set(r.medium.engine.Now(), state, watts)
+	}
+}

@@ -1,0 +1,115 @@
+package channels
+
+import "math"
+
+// arrived handles the start of a signal that may be strong enough to lock on to. The total already includes it.
+func (r *Radio) arrived(t *Transmission, l *strongLink) {
+	rx, total := r.receiver, r.power.total
+	if rx.flags&locked != 0 && total > r.power.alarm {
+		r.changed(total - l.signal) // which may spoil a fresh lock, and free the radio for this frame
+	}
+	if rx.flags&locked != 0 {
+		return
+	}
+	if t.Curve != nil && l.signal >= r.sensitivity && r.canLock(l.signal) {
+		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, l.signal, l.clean
+		r.hazard, r.since = 0, t.Start
+		if t.To == r.address || t.To == Broadcast || r.overhear > 0 {
+			r.wanted = true
+			r.meter()
+		}
+	}
+	r.tell()
+}
+
+func (r *Radio) canLock(signal level) bool {
+	return float64(signal) >= r.modem.LockSINR*float64(r.power.total-signal+noiseLevel)
+}
+
+// changed handles a change in total power that was, or now is, above the alarm.
+func (r *Radio) changed(before level) {
+	rx, now := r.receiver, r.medium.engine.Now()
+	if rx.flags&locked == 0 {
+		if (before > rx.busyAbove) != (r.power.total > rx.busyAbove) {
+			rx.lastBusy = now
+			r.tell()
+		}
+		return
+	}
+	t := r.medium.transmissions[rx.lock]
+	if now-t.Start < r.modem.CaptureWindow && !r.canLock(rx.signal) {
+		r.unlock()
+		r.meter()
+		r.tell()
+		return
+	}
+	r.suffer(t, before)
+}
+
+// suffer adds the damage of the stretch that ends now, during which the total power was as given.
+func (r *Radio) suffer(t *Transmission, total level) {
+	rx, now := r.receiver, r.medium.engine.Now()
+	if rx.flags&involved == 0 {
+		rx.flags |= involved
+		r.hazard = 0
+	} else if total > r.power.alarm {
+		sinr := float64(rx.signal) / float64(total-rx.signal+noiseLevel)
+		split := min(max(t.Start+r.modem.Preamble, r.since), now)
+		if split > r.since {
+			r.hazard += r.modem.Base.Hazard(sinr) * float64(split-r.since)
+		}
+		r.hazard += t.Curve.Hazard(sinr) * float64(now-split)
+	}
+	r.since = now
+}
+
+// conclude handles the end of the frame that the radio is locked on to.
+func (r *Radio) conclude(t *Transmission, total level) {
+	rx, now := r.receiver, r.medium.engine.Now()
+	r.suffer(t, total)
+	whole := !t.aborted && (r.hazard == 0 || r.survives(t))
+	wanted := r.wanted
+	r.unlock()
+	switch {
+	case !whole:
+		rx.quietUntil = max(rx.quietUntil, now+r.modem.QuietAfterError)
+	case t.To != r.address:
+		rx.quietUntil = max(rx.quietUntil, now+t.Reserve)
+	}
+	r.tell()
+	if whole && (wanted || r.tapped) {
+		r.wanted = wanted // until it is handed over
+		r.medium.decoded = append(r.medium.decoded, r)
+	} else if wanted {
+		r.meter()
+		r.retune()
+	}
+}
+
+// survives draws from the frame and the receiver alone, so that one more listener changes no other's luck.
+func (r *Radio) survives(t *Transmission) bool {
+	luck := (t.From.site.Stream.Index(t.serial) ^ r.site.Stream).Index(0).Uniform()
+	return luck < 1-r.hazard || luck < math.Exp(-r.hazard)
+}
+
+func (r *Radio) handOver(t *Transmission) {
+	wanted := r.wanted
+	if r.wanted = false; r.off {
+		return
+	}
+	r.meter()
+	r.listener.Decoded(t, wanted)
+	if wanted {
+		r.retune()
+	}
+}
+
+func (r *Radio) unlock() {
+	rx := r.receiver
+	if rx.flags&locked != 0 {
+		rx.lastBusy = r.medium.engine.Now()
+	}
+	rx.flags &^= locked | involved
+	rx.lock, r.wanted = 0, false
+	r.arm()
+}

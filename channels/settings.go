@@ -1,0 +1,40 @@
+// Package channels is the shared medium: path loss, signals that add up, carrier sense, locking on and bit errors.
+// It also times wired links. It knows nothing of packets. docs/radio.md gives the model.
+package channels
+
+import (
+	"math"
+
+	"fogwar/engine/kind"
+)
+
+// Settings is the [channel] table.
+type Settings struct {
+	PathLoss       PathLoss `toml:"path_loss" family:"path-loss" default:"{ kind = 'log-distance' }" help:"how a signal weakens with distance"`
+	NoiseDBm       float64  `toml:"noise_dbm" default:"-100" min:"-200" max:"0" help:"noise power at every receiver"`
+	IgnoreBelowDBm *float64 `toml:"ignore_below_dbm" min:"-250" max:"50" help:"weaker signals are left out; by default 10 dB under the noise"`
+}
+
+// Floor returns the power in dBm below which signals are left out.
+func (s *Settings) Floor() float64 {
+	if s.IgnoreBelowDBm != nil {
+		return *s.IgnoreBelowDBm
+	}
+	return s.NoiseDBm - 10
+}
+
+// Kinds returns the path loss laws.
+func Kinds() []kind.Kind {
+	return []kind.Kind{
+		kind.Of[LogDistance](PathLossFamily, "log-distance", "Loss grows by 10 x exponent dB for each tenfold distance."),
+		kind.Of[FreeSpace](PathLossFamily, "free-space", "Friis's law between isotropic antennas."),
+		kind.Of[TwoRay](PathLossFamily, "two-ray", "Free space up to the crossover distance, and the fourth power of distance beyond."),
+		kind.Of[FixedLoss](PathLossFamily, "fixed", "A loss that does not depend on distance."),
+	}
+}
+
+// FromDB converts decibels to a ratio, or dBm to milliwatts.
+func FromDB(db float64) float64 { return math.Exp(db * (math.Ln10 / 10)) }
+
+// ToDB converts a ratio to decibels, or milliwatts to dBm.
+func ToDB(ratio float64) float64 { return 10 * math.Log10(ratio) }

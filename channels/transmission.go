@@ -1,0 +1,161 @@
+package channels
+
+import (
+	"slices"
+
+	"fogwar/engine"
+)
+
+// Burst describes a frame to put on the air.
+type Burst struct {
+	Frame   any // handed to receivers untouched
+	To      int32
+	Airtime engine.Time
+	Reserve engine.Time // how long after it those who overhear it stay quiet
+	Curve   *Curve
+}
+
+// Transmission is a frame, or plain energy, on the air. It is reused once it has ended.
+type Transmission struct {
+	Burst
+	From  *Radio
+	Start engine.Time
+
+	id      int32
+	serial  int
+	watts   float64
+	aborted bool
+	links   *links
+	plane   *plane
+	timer   engine.Timer
+	finish  func()
+}
+
+// Transmit puts a frame on the air, and gives up any being received.
+func (r *Radio) Transmit(b Burst) {
+	t := r.transmission(r.plane, r.powerDBm, r.sendingWatts)
+	t.Burst, r.sending, r.flight = b, t, t.links.flight
+	r.deafen()
+	r.tell()
+	t.begin(b.Airtime + r.flight)
+	if t.plane.detectors != nil {
+		t.alert()
+	}
+}
+
+// Jam puts energy that no one can decode on a channel. The radio goes on receiving, and does not hear it.
+// It returns nil if the radio is off.
+func (r *Radio) Jam(channel int, powerDBm float64, duration engine.Time) *Transmission {
+	if r.off {
+		return nil
+	}
+	t := r.transmission(r.medium.plane(channel), powerDBm, r.profile.Sending(powerDBm))
+	t.Burst, r.jams = Burst{Airtime: duration}, append(r.jams, t)
+	r.meter()
+	t.begin(duration)
+	return t
+}
+
+func (r *Radio) transmission(p *plane, powerDBm, watts float64) *Transmission {
+	m := r.medium
+	var t *Transmission
+	if n := len(m.spare); n > 0 {
+		t, m.spare = m.spare[n-1], m.spare[:n-1]
+	} else {
+		t = &Transmission{id: int32(len(m.transmissions))}
+		t.finish = t.end
+		m.transmissions = append(m.transmissions, t)
+	}
+	r.serial++
+	t.From, t.Start, t.serial, t.watts, t.aborted = r, m.engine.Now(), r.serial, watts, false
+	t.plane, t.links = p, r.linksAt(powerDBm)
+	return t
+}
+
+// Abort ends the transmission now. No one decodes it.
+func (t *Transmission) Abort() {
+	if e := t.From.medium.engine; e.Pending(t.timer) {
+		e.Cancel(t.timer)
+		t.aborted = true
+		t.end()
+	}
+}
+
+// begin and end are the simulator's innermost loops. Most neighbours are bystanders, who lock on to a frame
+// meant for another and hear it out undisturbed; they are dealt with in place, and the rest by their Radio.
+func (t *Transmission) begin(duration engine.Time) {
+	m := t.From.medium
+	powers, receivers := t.plane.powers, t.plane.receivers
+	t.timer = m.engine.After(duration, t.finish)
+	for _, l := range t.links.weak {
+		p := &powers[l.slot]
+		if p.total += level(l.signal); p.total > p.alarm {
+			m.radios[l.slot].changed(p.total - level(l.signal))
+		}
+	}
+	var general flags
+	if t.To == Broadcast || t.Curve == nil {
+		general = involved
+	}
+	id, to := t.id, t.To
+	for i := range t.links.strong {
+		l := &t.links.strong[i]
+		p, rx := &powers[l.slot], &receivers[l.slot]
+		p.total += l.signal
+		if rx.flags|general == 0 && p.total <= l.clean && rx.address != to {
+			rx.flags, rx.lock, rx.signal, p.alarm = locked, id, l.signal, l.clean
+		} else if rx.flags&deaf == 0 {
+			m.radios[l.slot].arrived(t, l)
+		}
+	}
+}
+
+func (t *Transmission) end() {
+	sender := t.From
+	m := sender.medium
+	powers, receivers := t.plane.powers, t.plane.receivers
+	for _, l := range t.links.weak {
+		p := &powers[l.slot]
+		before := p.total
+		if p.total -= level(l.signal); before > p.alarm {
+			m.radios[l.slot].changed(before)
+		}
+	}
+	now, id, first := m.engine.Now(), t.id, len(m.decoded)
+	reserved := now + t.Reserve
+	if t.aborted {
+		id = -1
+	}
+	for i := range t.links.strong {
+		l := &t.links.strong[i]
+		p, rx := &powers[l.slot], &receivers[l.slot]
+		before := p.total
+		p.total -= l.signal
+		switch {
+		case rx.lock == id && rx.flags == locked:
+			rx.flags, rx.lock, p.alarm = 0, 0, rx.busyAbove
+			rx.lastBusy, rx.quietUntil = now, max(rx.quietUntil, reserved)
+		case rx.lock == t.id:
+			m.radios[l.slot].conclude(t, before)
+		case before > p.alarm:
+			m.radios[l.slot].changed(before)
+		}
+	}
+	isFrame := sender.sending == t
+	if isFrame {
+		sender.sending = nil
+		sender.listen()
+	} else {
+		sender.jams = slices.DeleteFunc(sender.jams, func(other *Transmission) bool { return other == t })
+		sender.meter()
+	}
+	// Frames go up only now, when every radio is in a consistent state.
+	for i := first; i < len(m.decoded); i++ {
+		m.decoded[i].handOver(t)
+	}
+	m.decoded = m.decoded[:first]
+	if isFrame && !sender.off {
+		sender.listener.Transmitted()
+	}
+	m.spare = append(m.spare, t)
+}

@@ -1,0 +1,99 @@
+package aodv
+
+import (
+	"slices"
+
+	"fogwar/engine"
+	"fogwar/nodes"
+)
+
+// Request broadcasts a new route request, whatever the rate limit.
+func (r *Router) Request(destination nodes.ID, ttl int, destinationOnly bool) {
+	r.sequence++
+	r.requestID++
+	m := Message{Class: nodes.RouteRequest, TTL: uint8(ttl), RequestID: r.requestID, UnknownSequence: true,
+		DestinationOnly: destinationOnly, Gratuitous: r.settings.GratuitousReplies,
+		Origin: r.node.ID, OriginSequence: r.sequence, Destination: destination}
+	if entry := r.find(destination); entry != nil && entry.known {
+		m.Sequence, m.UnknownSequence = entry.sequence, false
+	}
+	r.Send(&m, nodes.Broadcast)
+}
+
+// handleRequest follows section 6.5.
+func (r *Router) handleRequest(m *Message, from nodes.ID) {
+	now, settings := r.engine.Now(), r.settings
+	if len(r.blacklist) > 0 && slices.ContainsFunc(r.blacklist, func(b deadline) bool { return b.neighbour == from && b.until > now }) {
+		return
+	}
+	if r.meet(from, settings.ActiveRouteTimeout); m.Origin == r.node.ID {
+		return
+	}
+	back := r.entry(m.Origin)
+	if back.hasSeen(m.RequestID, now) || m.Hops == 255 {
+		return
+	}
+	back.markSeen(m.RequestID, now, now+settings.pathDiscovery())
+	life := max(settings.pathDiscovery()-2*engine.Time(m.Hops+1)*settings.NodeTraversalTime, settings.NodeTraversalTime)
+	back.offer(from, m.OriginSequence, m.Hops+1, now+life)
+	if r.found(back); !back.valid {
+		return
+	}
+	if m.Destination == r.node.ID {
+		if !m.UnknownSequence && Newer(m.Sequence, r.sequence) {
+			r.sequence = m.Sequence
+		}
+		r.Send(&Message{Class: nodes.RouteReply, Origin: m.Origin, Destination: m.Destination, Sequence: r.sequence,
+			Lifetime: settings.myRouteTimeout()}, back.next)
+		return
+	}
+	if !r.node.Group.Intruder {
+		r.answerOrRelay(m, from, back)
+	}
+}
+
+func (r *Router) answerOrRelay(m *Message, from nodes.ID, back *route) {
+	onward := r.find(m.Destination)
+	fresh := onward != nil && onward.known && (m.UnknownSequence || !Newer(m.Sequence, onward.sequence))
+	if fresh && onward.learned && !m.DestinationOnly && onward.next != from {
+		r.advertise(onward, back)
+		if m.Gratuitous && back.learned {
+			r.advertise(back, onward)
+		}
+		return
+	}
+	if m.TTL > 1 {
+		relayed := *m
+		if relayed.TTL, relayed.Hops = m.TTL-1, m.Hops+1; fresh {
+			relayed.Sequence, relayed.UnknownSequence = onward.sequence, false
+		}
+		r.Send(&relayed, nodes.Broadcast)
+	}
+}
+
+// advertise sends a reply that offers one route along another.
+func (r *Router) advertise(offered, along *route) {
+	offered.addPrecursor(along.next)
+	along.addPrecursor(offered.next)
+	along.answered = offered.destination
+	r.Send(&Message{Class: nodes.RouteReply, Hops: offered.hops, Origin: along.destination, Destination: offered.destination,
+		Sequence: offered.sequence, Lifetime: offered.expires - r.engine.Now()}, along.next)
+}
+
+// handleReply follows section 6.7. The RFC relays a reply only if it improved the route, which
+// strands a second source behind the same relay; here the first reply to each request always goes on.
+func (r *Router) handleReply(m *Message, from nodes.ID) {
+	now := r.engine.Now()
+	if r.meet(from, r.settings.ActiveRouteTimeout); m.Destination == r.node.ID || m.Hops == 255 {
+		return
+	}
+	onward := r.entry(m.Destination)
+	improved := onward.offer(from, m.Sequence, m.Hops+1, now+m.Lifetime)
+	if r.found(onward); m.Origin == r.node.ID || !onward.learned || r.node.Group.Intruder {
+		return
+	}
+	if back := r.active(m.Origin); back != nil && back.next != onward.next && (improved || back.answered != m.Destination) {
+		back.extend(now + r.settings.ActiveRouteTimeout)
+		r.advertise(onward, back)
+	}
+}

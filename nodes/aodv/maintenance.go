@@ -1,0 +1,166 @@
+package aodv
+
+import (
+	"slices"
+
+	"fogwar/engine"
+	"fogwar/nodes"
+)
+
+// deadline is a time that concerns a neighbour.
+type deadline struct {
+	neighbour nodes.ID
+	until     engine.Time
+}
+
+// Finished implements nodes.Router.
+//
+// A missing ACK more often means congestion than a dead neighbour, and treating it as a break starts a flood that
+// causes more. So the packet is tried again after a growing pause, which outlasts a flood but not a dead relay.
+func (r *Router) Finished(f *nodes.Frame, outcome nodes.Reason) {
+	if outcome != nodes.NoAck && outcome != nodes.ChannelBusy || !r.settings.LinkFeedback || !f.Routed && f.Class != nodes.RouteReply {
+		return
+	}
+	if int(f.Tries)+1 < r.settings.LinkFailures {
+		again := r.node.World.Hold(&f.Packet)
+		again.From, again.To, again.Tries = f.From, f.To, f.Tries+1
+		pause := r.settings.NodeTraversalTime << f.Tries
+		again.After(pause/2+r.upTo(pause), r.retry)
+		return
+	}
+	if outcome == nodes.ChannelBusy {
+		return
+	}
+	if !f.Routed {
+		now := r.engine.Now()
+		r.blacklist = append(slices.DeleteFunc(r.blacklist, func(b deadline) bool { return b.until <= now }),
+			deadline{f.To, now + engine.Time(r.settings.RequestRetries)*r.settings.netTraversal()})
+		return
+	}
+	p := f.Packet
+	p.Tries = 0
+	r.repair(&p, f.To)
+	r.BreakLink(f.To)
+	r.salvage(&p)
+}
+
+func (r *Router) retried(f *nodes.Frame) {
+	entry := r.active(f.Target)
+	if !f.Routed || !r.node.Up() || entry != nil && (entry.next == f.To || r.hooks != nil && r.hooks.choose != nil) {
+		r.node.Submit(f)
+		return
+	}
+	f.Tries = 0
+	r.salvage(&f.Packet)
+	f.Release()
+}
+
+// salvage sends on a packet whose next hop has failed, if there is a route or a search for one, or it started here.
+func (r *Router) salvage(p *nodes.Packet) {
+	if p.Source == r.node.ID || r.active(p.Target) != nil || r.searchFor(p.Target) != nil {
+		held := r.node.World.Hold(p)
+		r.Route(&held.Packet, r.node.ID)
+		held.Release()
+	}
+}
+
+// repair starts a local repair (6.12), if the packet's route goes by the lost neighbour and its end is near.
+func (r *Router) repair(p *nodes.Packet, neighbour nodes.ID) {
+	entry := r.active(p.Target)
+	if !r.settings.LocalRepair || p.Source == r.node.ID || entry == nil || entry.next != neighbour ||
+		10*int(entry.hops) > 3*r.settings.NetDiameter {
+		return
+	}
+	entry.invalidate(r.engine.Now())
+	s := r.startSearch(p.Target, max(int(entry.hops), int(p.Hops)/2)+localAddTTL)
+	s.repairing, s.oldHops = true, entry.hops
+	s.send()
+}
+
+// giveUpRepair reports the route as broken. The node's own packets start a full search.
+func (r *Router) giveUpRepair(s *search) {
+	m := r.composeError()
+	r.sendError(m, m.list(r.entry(s.destination), nobody))
+	for packets := r.end(s); packets.Len() > 0; {
+		f := packets.Pop()
+		r.node.Drop(&f.Packet, nodes.NoRoute)
+		if f.Source == r.node.ID {
+			r.await(&f.Packet)
+		}
+		f.Release()
+	}
+}
+
+// BreakLink invalidates every route through a neighbour, and tells those who used them (6.11).
+func (r *Router) BreakLink(neighbour nodes.ID) {
+	m, to := r.composeError(), nobody
+	r.each(func(entry *route) {
+		if entry.next == neighbour {
+			entry.invalidate(r.engine.Now())
+			to = m.list(entry, to)
+		}
+	})
+	r.sendError(m, to)
+}
+
+// refuse tells a neighbour that sent a packet that there is no route for it.
+func (r *Router) refuse(destination, neighbour nodes.ID) {
+	entry, m := r.entry(destination), r.composeError()
+	entry.expires = r.engine.Now()
+	entry.addPrecursor(neighbour)
+	r.sendError(m, m.list(entry, nobody))
+}
+
+func (r *Router) handleError(received *Message, from nodes.ID) {
+	m, to := r.composeError(), nobody
+	m.NoDelete = received.NoDelete
+	for _, lost := range received.Unreachable {
+		entry := r.active(lost.Destination)
+		if entry == nil || entry.next != from {
+			continue
+		}
+		if !m.NoDelete {
+			if entry.invalidate(r.engine.Now()); Newer(lost.Sequence, entry.sequence) {
+				entry.sequence = lost.Sequence
+			}
+		} else if received.Hops >= uint8(r.settings.NetDiameter) {
+			continue // forged routes can form a loop, round which it would go for ever
+		}
+		m.Hops = received.Hops + 1
+		to = m.list(entry, to)
+	}
+	r.sendError(m, to)
+}
+
+func (r *Router) composeError() *Message {
+	m := &r.network.outgoing
+	*m = Message{Class: nodes.RouteError, TTL: 1, Unreachable: m.Unreachable[:0]}
+	return m
+}
+
+// list adds a route to an error if any neighbour uses it, and returns whom the error must now go to.
+func (m *Message) list(entry *route, to nodes.ID) nodes.ID {
+	precursor := entry.precursor
+	if precursor == nobody {
+		return to
+	}
+	m.Unreachable = append(m.Unreachable, Unreachable{entry.destination, entry.sequence})
+	if !m.NoDelete {
+		entry.precursor = nobody
+	}
+	if to != nobody && to != precursor {
+		return nodes.Broadcast
+	}
+	return precursor
+}
+
+// sendError sends the error in as many frames as it takes, within the rate limit.
+func (r *Router) sendError(m *Message, to nodes.ID) {
+	perFrame := min(255, (r.node.MaxPayload()-errorBytes)/unreachableBytes)
+	part := *m
+	for rest := m.Unreachable; len(rest) > 0 && r.errors.wait(r.engine.Now(), r.settings.ErrorRateLimit) == 0; {
+		n := min(len(rest), perFrame)
+		part.Unreachable, rest = rest[:n], rest[n:]
+		r.Send(&part, to)
+	}
+}

@@ -1,0 +1,108 @@
+package aodv
+
+import (
+	"fogwar/engine"
+	"fogwar/nodes"
+)
+
+// Message is a route request, reply, error or hello. Hooks borrow it: to keep one, use Clone.
+type Message struct {
+	Class                    nodes.Class // RouteRequest, RouteReply, RouteError or Hello
+	Hops, TTL                uint8
+	UnknownSequence          bool // the U flag
+	DestinationOnly          bool // the D flag
+	Gratuitous               bool // the G flag
+	NoDelete                 bool // an error's N flag: the route was repaired
+	RequestID                uint32
+	Origin, Destination      nodes.ID
+	OriginSequence, Sequence uint32 // Sequence is the destination's
+	Lifetime                 engine.Time
+	Unreachable              []Unreachable
+}
+
+// Unreachable is one entry of a route error.
+type Unreachable struct {
+	Destination nodes.ID
+	Sequence    uint32
+}
+
+// Clone returns a copy that may be kept.
+func (m *Message) Clone() *Message {
+	clone := *m
+	clone.Unreachable = append([]Unreachable(nil), m.Unreachable...)
+	return &clone
+}
+
+const (
+	requestBytes     = 24
+	replyBytes       = 20
+	errorBytes       = 4
+	unreachableBytes = 8
+)
+
+func (m *Message) bytes() int {
+	switch m.Class {
+	case nodes.RouteRequest:
+		return requestBytes
+	case nodes.RouteError:
+		return errorBytes + unreachableBytes*len(m.Unreachable)
+	default:
+		return replyBytes
+	}
+}
+
+// Newer compares sequence numbers, which roll over.
+func Newer(a, b uint32) bool { return int32(a-b) > 0 }
+
+// network is what the routers of one world share: their flows, and things to reuse.
+type network struct {
+	flows    [nodes.Hello + 1]*nodes.Flow
+	messages []*Message
+	routes   []*route
+	searches []*search
+	outgoing Message // being composed
+}
+
+const owner = "routing"
+
+func networkOf(w *nodes.World) *network {
+	net, err := nodes.Find[*network](w, "", owner)
+	if err == nil {
+		return net
+	}
+	net = new(network)
+	part := w.Part(owner)
+	for class := nodes.RouteRequest; class <= nodes.Hello; class++ {
+		net.flows[class] = part.ControlFlow(class, func(at *nodes.Node, f *nodes.Frame) {
+			if r, ok := at.Router.(*Router); ok {
+				r.receive(MessageIn(f), f.From)
+			}
+		})
+		net.flows[class].Recycle = func(body any) {
+			if m, ok := body.(*Message); ok {
+				net.messages = append(net.messages, m)
+			}
+		}
+	}
+	part.Offer(net)
+	return net
+}
+
+// MessageIn returns the routing message that a frame carries, or nil.
+func MessageIn(f *nodes.Frame) *Message {
+	m, _ := f.Body.(*Message)
+	return m
+}
+
+// take returns a spare value, allocating a batch when there is none.
+func take[T any](spare *[]*T) *T {
+	if len(*spare) == 0 {
+		batch := make([]T, 64)
+		for i := range batch {
+			*spare = append(*spare, &batch[i])
+		}
+	}
+	last := (*spare)[len(*spare)-1]
+	*spare = (*spare)[:len(*spare)-1]
+	return last
+}

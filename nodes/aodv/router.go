@@ -1,0 +1,187 @@
+package aodv
+
+import (
+	"math/rand/v2"
+
+	"fogwar/engine"
+	"fogwar/nodes"
+)
+
+// Router is one node's AODV.
+type Router struct {
+	node     *nodes.Node
+	engine   *engine.Engine
+	settings *Settings
+	network  *network
+	table    table
+	searches []*search
+	hooks    *hooks
+	hello    *greeter // nil without hellos
+
+	sequence, requestID uint32
+	waiting             int        // packets in all searches
+	blacklist           []deadline // neighbours whose requests are ignored, because replies do not reach them (6.8)
+	requests, errors    rateLimit
+	random              *rand.Rand
+	submit, retry       func(*nodes.Frame)
+}
+
+// Attach implements nodes.RoutingKind.
+func (s *Settings) Attach(n *nodes.Node) (nodes.Router, error) {
+	r := &Router{node: n, engine: n.World.Engine, settings: s, network: networkOf(n.World), table: table{slots: make([]tableSlot, 32)}}
+	r.submit, r.retry = n.Submit, r.retried
+	if s.Hellos {
+		r.hello = newGreeter(r)
+	}
+	return r, nil
+}
+
+// Header implements nodes.Router.
+func (r *Router) Header() int { return r.settings.header() }
+
+// Route implements nodes.Router.
+func (r *Router) Route(p *nodes.Packet, from nodes.ID) {
+	own := from == r.node.ID
+	if !own {
+		if int(p.Hops) >= max(64, 2*r.settings.NetDiameter) {
+			r.node.Drop(p, nodes.HopLimit)
+			return
+		}
+		r.Arrived(p, from)
+	}
+	entry := r.active(p.Target)
+	switch {
+	case entry != nil:
+		if !own {
+			entry.addPrecursor(from)
+		}
+		r.forward(p, entry)
+	case own || r.searchFor(p.Target) != nil:
+		r.await(p)
+	default:
+		r.node.Drop(p, nodes.NoRoute)
+		r.refuse(p.Target, from)
+	}
+}
+
+func (r *Router) forward(p *nodes.Packet, entry *route) {
+	until := r.engine.Now() + r.settings.ActiveRouteTimeout
+	entry.extend(until)
+	next := entry.next
+	if r.hooks != nil && r.hooks.choose != nil {
+		next = r.hooks.choose(p, next)
+	}
+	if next != entry.destination {
+		r.keepAlive(next, next, until)
+	}
+	if r.hello != nil {
+		r.hello.activate()
+	}
+	r.node.Transmit(p, next)
+}
+
+// Arrived implements nodes.Router. It keeps the way back alive (6.2).
+func (r *Router) Arrived(p *nodes.Packet, from nodes.ID) {
+	until := r.engine.Now() + r.settings.ActiveRouteTimeout
+	if r.keepAlive(p.Source, from, until); from != p.Source {
+		r.keepAlive(from, from, until)
+	}
+	if r.hello != nil {
+		r.hello.activate()
+		r.hello.heard(from, false)
+	}
+}
+
+// keepAlive extends a route only if it goes by the neighbour just used: otherwise the packet says nothing about it.
+func (r *Router) keepAlive(destination, by nodes.ID, until engine.Time) {
+	if entry := r.active(destination); entry != nil && entry.next == by {
+		entry.extend(until)
+	}
+}
+
+// Halt implements nodes.Router. Sequence numbers survive, as if in flash, so that coming back forms no loop.
+func (r *Router) Halt() {
+	for len(r.searches) > 0 {
+		r.abandon(r.searches[0], nodes.NodeDown)
+	}
+	r.each(func(entry *route) { entry.invalidate(r.engine.Now()) })
+}
+
+func (r *Router) receive(m *Message, from nodes.ID) {
+	if r.hooks == nil || r.hooks.admit(m, from) {
+		r.Handle(m, from)
+	}
+}
+
+// Handle acts on a message from a neighbour, without the hooks. A hook that held one releases it here.
+func (r *Router) Handle(m *Message, from nodes.ID) {
+	if !r.node.Up() || from == r.node.ID {
+		return
+	}
+	if r.hello != nil {
+		r.hello.heard(from, m.Class == nodes.Hello)
+	}
+	switch m.Class {
+	case nodes.RouteRequest:
+		r.handleRequest(m, from)
+	case nodes.RouteReply:
+		r.handleReply(m, from)
+	case nodes.RouteError:
+		r.handleError(m, from)
+	default:
+		r.entry(from).offer(from, m.Sequence, 1, r.engine.Now()+m.Lifetime)
+		r.meet(from, m.Lifetime)
+	}
+}
+
+// meet makes a route to a neighbour that has just been heard.
+func (r *Router) meet(neighbour nodes.ID, life engine.Time) {
+	entry := r.entry(neighbour)
+	entry.next, entry.hops, entry.valid = neighbour, 1, true
+	if entry.extend(r.engine.Now() + life); len(r.searches) > 0 {
+		r.found(entry)
+	}
+}
+
+// Send sends a copy of a message to a neighbour, or to nodes.Broadcast after a jitter.
+func (r *Router) Send(m *Message, to nodes.ID) {
+	sent := take(&r.network.messages)
+	list := append(sent.Unreachable[:0], m.Unreachable...)
+	*sent = *m
+	sent.Unreachable = list
+	f := r.network.flows[m.Class].Compose(r.node, to, r.settings.header()+m.bytes(), sent)
+	if to != nodes.Broadcast {
+		r.node.Submit(f)
+		return
+	}
+	if r.hello != nil {
+		r.hello.lastBroadcast = r.engine.Now()
+	}
+	f.After(r.upTo(r.settings.Jitter), r.submit)
+}
+
+func (r *Router) upTo(limit engine.Time) engine.Time {
+	if r.random == nil {
+		r.random = r.node.Stream.Named("aodv").Rand()
+	}
+	return engine.Time(r.random.Int64N(int64(limit) + 1))
+}
+
+// rateLimit remembers when the latest messages were sent.
+type rateLimit struct {
+	times  []engine.Time
+	oldest int
+}
+
+// wait returns how long until one more message keeps within the limit for a second. If that is 0 it counts one.
+func (l *rateLimit) wait(now engine.Time, limit int) engine.Time {
+	if len(l.times) < limit {
+		l.times = append(l.times, now)
+		return 0
+	}
+	if wait := l.times[l.oldest] + engine.Second - now; wait > 0 {
+		return wait
+	}
+	l.times[l.oldest], l.oldest = now, (l.oldest+1)%limit
+	return 0
+}

@@ -1,0 +1,67 @@
+package apps
+
+import (
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+)
+
+// Saturated is the settings of the saturated app.
+type Saturated struct{ Traffic }
+
+// refusedPause spaces out the packets of a sender that cannot take any, such as one that is down.
+const refusedPause = 10 * engine.Millisecond
+
+// Build implements nodes.Component.
+func (s *Saturated) Build(p *nodes.Part) error {
+	pairs, err := s.pairs(p)
+	if err != nil {
+		return err
+	}
+	flow := p.Flow(nodes.Data, nil)
+	flow.Lost = func(number int64, _ nodes.ID, body any, _ nodes.Reason) {
+		if sender, ok := body.(*saturator); ok {
+			sender.left(number)
+		}
+	}
+	for _, pair := range pairs {
+		if pair.From.Radio == nil {
+			return kind.Errorf("from", "a saturated sender needs a radio whose frames take airtime")
+		}
+		sender := &saturator{settings: s, engine: p.Engine, flow: flow, pair: pair, number: -1}
+		sender.offer = sender.send
+		pair.From.OnFinish(func(f *nodes.Frame, _ nodes.Reason) { sender.left(f.Number) })
+		p.Engine.At(s.Start, sender.offer)
+	}
+	return nil
+}
+
+// saturator keeps one packet at its node.
+type saturator struct {
+	settings *Saturated
+	engine   *engine.Engine
+	flow     *nodes.Flow
+	pair     nodes.Pair
+	number   int64 // of that packet, or -1
+	offered  engine.Time
+	offer    func()
+}
+
+func (s *saturator) send() {
+	if !s.settings.Covers(s.engine.Now()) {
+		return
+	}
+	s.number, s.offered = s.flow.NextNumber(), s.engine.Now()
+	s.flow.Send(s.pair.From, s.pair.To.ID, s.settings.PayloadBytes, s)
+}
+
+func (s *saturator) left(number int64) {
+	if number != s.number {
+		return
+	}
+	if s.number = -1; s.engine.Now() == s.offered {
+		s.engine.After(refusedPause, s.offer)
+	} else {
+		s.engine.After(0, s.offer)
+	}
+}

@@ -1,0 +1,61 @@
+// Package battery says what radios draw, ends nodes whose charge is gone, and reports energy. docs/energy.md gives the model.
+package battery
+
+import (
+	"fogwar/channels"
+	"fogwar/engine/kind"
+)
+
+// Settings is a [battery] table.
+type Settings struct {
+	Enabled   bool          `toml:"enabled" default:"true" help:"false for mains power, which is still metered by this table"`
+	CapacityJ kind.Quantity `toml:"capacity_j" default:"21600" above:"0" help:"drawn for each node; the default is two AA cells"`
+	Profile   string        `toml:"profile" default:"auto" oneof:"auto,micaz,wifi" help:"auto is wifi for 802.11b, and otherwise micaz"`
+	Idle      string        `toml:"idle" default:"listening" oneof:"listening,asleep" help:"between the frames it wants; asleep is an ideal duty cycle, which misses none"`
+	SendMW    *float64      `toml:"send_mw" min:"0" max:"1e9" help:"replaces the profile's draw while sending, at every power"`
+	ReceiveMW *float64      `toml:"receive_mw" min:"0" max:"1e9" help:"replaces it while receiving"`
+	IdleMW    *float64      `toml:"idle_mw" min:"0" max:"1e9" help:"replaces it while idle"`
+}
+
+const volts = 3
+
+// Draws returns what a radio of that kind draws under these settings, which are nil for plain mains power.
+func (s *Settings) Draws(radioKind string) *channels.Profile {
+	if s == nil {
+		s = &Settings{Profile: "auto"}
+	}
+	profile, asleep := &channels.Profile{Idle: 19.7e-3 * volts, Receiving: 19.7e-3 * volts, Sending: cc2420Watts}, 11e-6*volts
+	if s.Profile == "wifi" || s.Profile == "auto" && radioKind == "802.11b" {
+		profile, asleep = &channels.Profile{Idle: 0.273 * volts, Receiving: 0.313 * volts, Sending: wifiWatts}, 0.033*volts
+	}
+	if s.Idle == "asleep" {
+		profile.Idle = asleep
+	}
+	if s.SendMW != nil {
+		profile.Sending = func(float64) float64 { return *s.SendMW / 1000 }
+	}
+	if s.ReceiveMW != nil {
+		profile.Receiving = *s.ReceiveMW / 1000
+	}
+	if s.IdleMW != nil {
+		profile.Idle = *s.IdleMW / 1000
+	}
+	return profile
+}
+
+// cc2420Watts follows the data sheet's current at each power setting, in straight lines over radiated power.
+// Past 0 dBm the last line goes on, which stands for an amplifier that is 8% efficient.
+func cc2420Watts(dbm float64) float64 {
+	settings := [...]struct{ dbm, milliamps float64 }{
+		{-25, 8.5}, {-15, 9.9}, {-10, 11.2}, {-7, 12.5}, {-5, 13.9}, {-3, 15.2}, {-1, 16.5}, {0, 17.4}}
+	i := len(settings) - 1
+	for i > 1 && dbm < settings[i-1].dbm {
+		i--
+	}
+	low, high := settings[i-1], settings[i]
+	share := (channels.FromDB(dbm) - channels.FromDB(low.dbm)) / (channels.FromDB(high.dbm) - channels.FromDB(low.dbm))
+	return (low.milliamps + max(0, share)*(high.milliamps-low.milliamps)) * 1e-3 * volts
+}
+
+// wifiWatts is the idle draw and an amplifier that is 10% efficient, as in ns-3's linear model.
+func wifiWatts(dbm float64) float64 { return 0.273*volts + channels.FromDB(dbm)/1000/0.1 }

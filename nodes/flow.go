@@ -1,0 +1,162 @@
+package nodes
+
+import (
+	"fogwar/engine"
+	"fogwar/traces"
+)
+
+// Flow is one component's packets: it sends them, and gets those that arrive.
+type Flow struct {
+	// Receive gets a packet at its destination, once and intact, or at each neighbour that decodes a broadcast.
+	Receive func(at *Node, f *Frame)
+	// Lost, if set, is told when a counted packet's last copy has gone. It is ground truth that no sender could know.
+	Lost func(number int64, source ID, body any, why Reason)
+	// Recycle, if set, gets back the body that was sent once no copy of the packet is left, so that it can be reused.
+	Recycle func(body any)
+	// Name is that of the component that owns the flow.
+	Name string
+
+	world                                   *World
+	class                                   Class
+	counted                                 bool
+	offered, delivered, dropped, unfinished traces.Emitter
+}
+
+// Flow returns a flow whose packets are numbered and accounted for under the component's name.
+// MeasureDelivery reports on them.
+func (p *Part) Flow(class Class, receive func(at *Node, f *Frame)) *Flow {
+	flow := &Flow{Receive: receive, Name: p.Name, world: p.World, class: class, counted: true}
+	if p.Events.Recording() {
+		flow.offered, flow.delivered = p.Events.Declare(PacketSent()), p.Events.Declare(PacketDelivered())
+		flow.dropped, flow.unfinished = p.Events.Declare(PacketDropped()), p.Events.Declare(PacketUnfinished())
+	}
+	return flow
+}
+
+// ControlFlow returns a flow for messages that cost airtime and count as frames, but not as packets.
+func (p *Part) ControlFlow(class Class, receive func(at *Node, f *Frame)) *Flow {
+	return &Flow{Receive: receive, Name: p.Name, world: p.World, class: class}
+}
+
+// Class returns the class of the flow's frames.
+func (f *Flow) Class() Class { return f.class }
+
+// NextNumber returns the number that the next counted packet will have. Lost may be called with it before Send returns.
+func (f *Flow) NextNumber() int64 { return f.world.packets + 1 }
+
+// Send offers a packet to be routed to its destination, and returns its number. See Node.MaxPayload for its size.
+// A node that is down still offers it, and it is dropped there. Receive is never called from within Send.
+func (f *Flow) Send(from *Node, to ID, bytes int, body any) int64 {
+	held := f.originate(from, from.ID, to, bytes, body)
+	held.Routed = true
+	number := held.Number
+	if from.admit(&held.Packet) {
+		from.Route(&held.Packet, from.ID)
+	}
+	held.Release()
+	return number
+}
+
+// SendDirect sends a packet to a neighbour, or to Broadcast, with no routing.
+func (f *Flow) SendDirect(from *Node, to ID, bytes int, body any) int64 {
+	return f.SendAs(from, from.ID, to, bytes, body)
+}
+
+// SendAs is SendDirect under any address.
+func (f *Flow) SendAs(from *Node, claimed, to ID, bytes int, body any) int64 {
+	held := f.originate(from, claimed, to, bytes, body)
+	number := held.Number
+	if from.admit(&held.Packet) {
+		held.From, held.To = claimed, to
+		from.Submit(held)
+	} else {
+		held.Release()
+	}
+	return number
+}
+
+// Compose returns a one-hop frame for Node.Submit to send later. It passes no OnOriginate hook.
+func (f *Flow) Compose(from *Node, to ID, bytes int, body any) *Frame {
+	held := f.originate(from, from.ID, to, bytes, body)
+	held.From, held.To = from.ID, to
+	return held
+}
+
+// fate follows all the copies of a packet, which a lost ACK or a resend may have made, to one outcome.
+type fate struct {
+	flow    *Flow
+	body    any
+	next    *fate
+	number  int64
+	created engine.Time
+	source  ID
+	copies  int32
+	at      ID // where the furthest copy stopped,
+	hops    int16
+	why     Reason // and why
+	settled bool   // delivered, or needing no account
+}
+
+func (f *Flow) originate(from *Node, claimed, to ID, bytes int, body any) *Frame {
+	w := f.world
+	state := w.spareFates
+	if state == nil {
+		state = new(fate)
+		w.fates = append(w.fates, state)
+	}
+	w.spareFates = state.next
+	*state = fate{flow: f, body: body, created: w.Engine.Now(), source: from.ID, at: from.ID, why: Lost, settled: !f.counted}
+	if f.counted {
+		w.packets++
+		state.number = w.packets
+		if e := f.offered.Next(); e != nil {
+			e.Node, e.Peer, e.Packet, e.A = from.ID, to, state.number, int64(bytes)
+		}
+	}
+	return w.Hold(&Packet{Flow: f, Body: body, fate: state, Number: state.number,
+		Source: claimed, Destination: to, Target: from.ID, Bytes: int32(bytes)})
+}
+
+// Drop notes that this copy of the packet stops here. It is recorded if no other copy gets further.
+func (n *Node) Drop(p *Packet, why Reason) {
+	if f := p.fate; p.Hops >= f.hops {
+		f.at, f.hops, f.why = n.ID, p.Hops, why
+	}
+}
+
+func (w *World) close(f *fate) {
+	flow := f.flow
+	if !f.settled {
+		if e := flow.dropped.Next(); e != nil {
+			e.Node, e.Peer, e.Packet, e.A, e.B = f.at, f.source, f.number, int64(w.Engine.Now()-f.created), int64(f.why)
+		}
+		if flow.Lost != nil {
+			flow.Lost(f.number, f.source, f.body, f.why)
+		}
+	}
+	if flow.Recycle != nil && f.body != nil {
+		flow.Recycle(f.body)
+	}
+	f.next, w.spareFates = w.spareFates, f
+}
+
+// deliver hands a packet to its flow, unless it was altered or is a duplicate.
+func (n *Node) deliver(f *Frame) {
+	state, flow := f.fate, f.Flow
+	if f.Digest != 0 {
+		n.Drop(&f.Packet, Modified)
+		return
+	}
+	if flow.counted && !state.settled {
+		state.settled = true
+		if e := flow.delivered.Next(); e != nil {
+			e.Node, e.Peer, e.Packet, e.A = n.ID, state.source, state.number, int64(n.World.Engine.Now()-state.created)
+			e.B, e.X = int64(f.Hops), float64(f.Bytes)
+		}
+	} else if flow.counted && f.Destination != Broadcast {
+		return
+	}
+	if flow.Receive != nil {
+		flow.Receive(n, f)
+	}
+}

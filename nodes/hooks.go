@@ -1,0 +1,81 @@
+package nodes
+
+// Filter sees a packet, may alter it, and answers Pass or the reason for which it goes no further.
+// To delay one, hold it with World.Hold, answer with any reason, and later hand it to Node.Route.
+type Filter func(f *Frame) Reason
+
+// hooks are what attackers and defenders have attached to a node. Each list runs in the order attached.
+type hooks struct {
+	overhear         []func(*Frame)
+	originate        []func(*Packet) Reason
+	receive, forward []Filter
+	submit           []func(*Frame)
+	finish           []func(*Frame, Reason)
+	overhearing      int
+}
+
+func (n *Node) hooked() *hooks {
+	if n.hooks == nil {
+		n.hooks = new(hooks)
+	}
+	return n.hooks
+}
+
+// OnOriginate sees each packet that the node's own flows offer.
+func (n *Node) OnOriginate(fn func(*Packet) Reason) {
+	n.hooked().originate = append(n.hooked().originate, fn)
+}
+
+// OnReceive sees each frame addressed to the node or broadcast, after the MAC has acknowledged it and
+// before routing or any flow. Node.Radio tells its strength.
+func (n *Node) OnReceive(fn Filter) { n.hooked().receive = append(n.hooked().receive, fn) }
+
+// OnForward sees each packet that the node is about to relay.
+func (n *Node) OnForward(fn Filter) { n.hooked().forward = append(n.hooked().forward, fn) }
+
+// OnSubmit sees each frame as it goes to the MAC's queue.
+func (n *Node) OnSubmit(fn func(*Frame)) { n.hooked().submit = append(n.hooked().submit, fn) }
+
+// OnFinish learns how each frame fared at the MAC: Pass if it was acknowledged, or sent with no ACK expected.
+func (n *Node) OnFinish(fn func(*Frame, Reason)) { n.hooked().finish = append(n.hooked().finish, fn) }
+
+// OnOverhear sees the frames for others that the node decodes, while Overhear is on. It must not change them.
+func (n *Node) OnOverhear(fn func(*Frame)) { n.hooked().overhear = append(n.hooked().overhear, fn) }
+
+// Overhear starts or stops listening to frames for others, which costs energy. Calls nest.
+func (n *Node) Overhear(on bool) {
+	if n.hooked().overhearing--; on {
+		n.hooks.overhearing += 2
+	}
+	n.World.overheard = true
+	if n.Radio != nil {
+		n.Radio.Overhear(on)
+	}
+}
+
+// Overhearing reports whether Overhear is on.
+func (n *Node) Overhearing() bool { return n.hooks != nil && n.hooks.overhearing > 0 }
+
+func (n *Node) passes(filters []Filter, f *Frame) bool {
+	for _, filter := range filters {
+		if why := filter(f); why != Pass {
+			n.Drop(&f.Packet, why)
+			return false
+		}
+	}
+	return true
+}
+
+func (n *Node) admit(p *Packet) bool {
+	why := Pass
+	if !n.Up() {
+		why = NodeDown
+	}
+	for i := 0; why == Pass && n.hooks != nil && i < len(n.hooks.originate); i++ {
+		why = n.hooks.originate[i](p)
+	}
+	if why != Pass {
+		n.Drop(p, why)
+	}
+	return why == Pass
+}

@@ -1,0 +1,179 @@
+package nodes
+
+import (
+	"math"
+
+	"fogwar/channels"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/traces"
+)
+
+// Node is one device.
+type Node struct {
+	World  *World
+	Link   Link            // nil if it has no radio
+	Radio  *channels.Radio // nil unless its link is on the shared medium
+	Router Router          // nil for one hop
+	hooks  *hooks
+	ID     ID
+	faults Cause
+
+	channels.Site // its position, and its own stream, which adding other groups does not change
+	Group         *Group
+	Index         int    // within the group
+	Label         string // its id in a layout file, if any
+	Profile       *channels.Profile
+	Hardware      Hardware
+	// Captor names the enabled attacker that has the node. It is ground truth, for metrics alone.
+	Captor string
+}
+
+// Hardware is how fast a node works on jobs, in Mbit/s; 0 for what it cannot do.
+type Hardware struct {
+	ComputeMbps, EncryptMbps, DecryptMbps float64
+	Servers                               int // jobs that each of those stages works on at once
+}
+
+// RadioKind is the settings of a [radio] table.
+type RadioKind interface {
+	// Attach returns the node's link. One on the shared medium also sets n.Radio, with n.Profile.
+	Attach(n *Node) (Link, error)
+}
+
+// Link is a node's radio and MAC, as the layers above see it.
+type Link interface {
+	// Send takes over a frame. The link calls Node.Emit at each transmission, Node.Arrive at each node that
+	// decodes it, and in the end Node.Finish. Only Finish may be called from within Send.
+	Send(f *Frame)
+	// MaxPayload returns the most bytes that fit in a frame.
+	MaxPayload() int
+	// Reaches reports whether the other node can hear this one, on average, when nothing interferes.
+	Reaches(other *Node) bool
+	// Reach bounds that distance. It may be infinite.
+	Reach() float64
+	// Halt finishes every frame held, with NodeDown.
+	Halt()
+}
+
+// RoutingKind is the settings of a [routing] table.
+type RoutingKind interface {
+	Attach(n *Node) (Router, error)
+}
+
+// Router chooses next hops.
+type Router interface {
+	// Route sends a packet towards p.Target, holds it, or drops it. From is the node itself for its own packets.
+	Route(p *Packet, from ID)
+	// Arrived notes a routed packet that has reached its target here.
+	Arrived(p *Packet, from ID)
+	// Finished is told how a unicast frame fared. It may hold the packet for another try.
+	Finished(f *Frame, outcome Reason)
+	// Header returns the bytes that routing adds to a packet.
+	Header() int
+	// Halt drops what is held and stops all timers. The node may come back later.
+	Halt()
+}
+
+// Wiring is a world's wired links.
+type Wiring interface {
+	// Carry moves the packet along a wire or drops it, and returns true; or returns false to leave it to the radio.
+	// At the start of each leg, where p.Target is the node itself, it chooses the leg's end.
+	Carry(n *Node, p *Packet) bool
+	// Ends visits the two ends of each link.
+	Ends(visit func(a, b *Node))
+}
+
+// AddGroup adds a group with a node at each position. The nodes have no parts yet.
+func (w *World) AddGroup(name string, positions []channels.Point, intruder bool) *Group {
+	g := &Group{Name: name, Intruder: intruder, Nodes: make([]*Node, len(positions))}
+	stream, all := w.GroupStream(name), make([]Node, len(positions))
+	for i := range all {
+		n := &all[i]
+		n.World, n.ID, n.Group, n.Index = w, ID(len(w.Nodes)), g, i
+		n.Site = channels.Site{Position: positions[i], Stream: stream.Index(i)}
+		g.Nodes[i], w.Nodes = n, append(w.Nodes, n)
+	}
+	w.Groups = append(w.Groups, g)
+	return g
+}
+
+// GroupStream returns the stream from which a group's placement and its nodes' streams derive.
+func (w *World) GroupStream(name string) engine.Stream { return w.Stream.Named("nodes").Named(name) }
+
+// Position returns where the node is now.
+func (n *Node) Position() channels.Point { return n.Site.Position }
+
+// MaxPayload returns the most bytes that Flow.Send can carry from this node, on whichever radios the packet may cross.
+func (n *Node) MaxPayload() int {
+	if n.Link == nil {
+		limit := math.MaxInt32
+		for _, g := range n.World.Groups {
+			if len(g.Nodes) > 0 && g.Nodes[0].Link != nil {
+				limit = min(limit, g.Nodes[0].MaxPayload())
+			}
+		}
+		return limit
+	}
+	if n.Router == nil {
+		return n.Link.MaxPayload()
+	}
+	return n.Link.MaxPayload() - n.Router.Header()
+}
+
+// CheckPayload refuses, as a fault in the setting with that key, a payload that the node cannot send in one frame.
+func CheckPayload(key string, bytes int, sender *Node) error {
+	if limit := sender.MaxPayload(); bytes > limit {
+		return kind.Errorf(key, "%d bytes are too big for the frame: after its headers, %d fit", bytes, limit)
+	}
+	return nil
+}
+
+// Cause is why a node is down. Scheduled failures may overlap, so they are counted, above Exhausted.
+type Cause uint16
+
+// The causes.
+const (
+	Exhausted Cause = 1
+	Failed    Cause = 2
+)
+
+// Up reports whether the node works.
+func (n *Node) Up() bool { return n.faults == 0 }
+
+// Stop takes the node down, even in mid-frame. What it held is dropped.
+func (n *Node) Stop(cause Cause) {
+	wasUp := n.Up()
+	if n.faults += cause; !wasUp {
+		return
+	}
+	n.World.Log.Scope(traces.WorldOwner).Declare(WentDown()).Emit(traces.Event{Node: n.ID, B: int64(cause & Exhausted)})
+	if n.Radio != nil {
+		n.Radio.SwitchOff()
+	}
+	if n.Link != nil {
+		n.Link.Halt()
+	}
+	if n.Router != nil {
+		n.Router.Halt()
+	}
+	n.announce()
+}
+
+// Recover undoes one Stop for a failure.
+func (n *Node) Recover() {
+	if n.faults -= Failed; !n.Up() {
+		return
+	}
+	n.World.Log.Scope(traces.WorldOwner).Declare(CameUp()).Emit(traces.Event{Node: n.ID})
+	if n.Radio != nil {
+		n.Radio.SwitchOn()
+	}
+	n.announce()
+}
+
+func (n *Node) announce() {
+	for _, fn := range n.World.onChange {
+		fn(n)
+	}
+}

@@ -1,0 +1,157 @@
+package nodes
+
+import (
+	"fogwar/channels"
+	"fogwar/engine"
+)
+
+// ID numbers a node. It is also its address.
+type ID = int32
+
+// Broadcast addresses every neighbour.
+const Broadcast ID = channels.Broadcast
+
+// Packet is one copy of what a flow sent. Hooks borrow it: to keep it past the call, use World.Hold.
+type Packet struct {
+	Flow *Flow
+	Body any // what the flow's two ends mean by it; shared by all copies, so replace it rather than change it
+	fate *fate
+
+	Number              int64 // from 1 for counted flows, and 0 for control messages
+	Source, Destination ID
+	Target              ID    // where this leg of the way ends: the destination, or a gateway
+	Bytes               int32 // of payload
+	// Digest stands for a checksum of the payload. It is 0 as sent; whoever alters the payload on the way changes it.
+	Digest uint32
+	Hops   int16 // links crossed
+	Tries  uint8 // times that this node's MAC has given up on it
+	Routed bool  // false for a packet that goes one hop, with no routing header
+}
+
+// Created returns when the packet was offered.
+func (p *Packet) Created() engine.Time { return p.fate.created }
+
+// Class sorts frames for the metrics.
+type Class uint8
+
+// The classes of frames.
+const (
+	Data Class = iota
+	Ack
+	RouteRequest
+	RouteReply
+	RouteError
+	Hello
+	Control // a defender's or an app's own messages
+	Attack  // an attacker's own
+	Wired   // anything on a wired link
+)
+
+// ClassNames names the classes, in order.
+func ClassNames() []string {
+	return []string{"data", "ack", "request", "reply", "error", "hello", "control", "attack", "wired"}
+}
+
+// Reason says why a packet went no further. As a hook's answer, Pass lets it go on.
+type Reason uint8
+
+// The reasons.
+const (
+	Pass        Reason = iota
+	Lost               // sent, and not received
+	NoAck              // the MAC ran out of retries
+	ChannelBusy        // the MAC never found the channel clear
+	QueueFull
+	NoRoute
+	HopLimit
+	NodeDown
+	ByAttacker
+	Modified // it arrived, but altered
+	ByDefender
+	TooBig // for a frame of the link that it had to cross
+)
+
+// ReasonNames names the reasons, in order.
+func ReasonNames() []string {
+	return []string{"none", "lost", "no_ack", "channel_busy", "queue_full", "no_route", "hop_limit", "node_down",
+		"attacker", "modified", "defender", "too_big"}
+}
+
+// Frame is a packet on one link, or one that is being held.
+type Frame struct {
+	Packet
+	From, To ID // as its header says; From may be a lie
+	// Transmitter is who really sent it. It is ground truth: for physics and metrics, never for a defender's decision.
+	Transmitter ID
+	Length      int32 // bytes on the link, headers included; set by the link
+	Class       Class
+	Sequence    uint16 // the MAC's
+	AckRequest  bool
+	// Accepted is the MAC's duplicate filter: the addressee has taken this frame, and ignores its retries.
+	Accepted bool
+
+	next  *Frame
+	then  func(*Frame)
+	fire  func()
+	world *World
+}
+
+// Hold returns a frame with a copy of the packet, which stays in flight until the frame is released.
+func (w *World) Hold(p *Packet) *Frame {
+	f := w.spareFrames
+	if f == nil {
+		f = &Frame{world: w}
+		f.fire = func() { f.then(f) }
+	}
+	w.spareFrames, f.next = f.next, nil
+	f.Packet, f.Class, f.AckRequest, f.Accepted = *p, p.Flow.class, false, false
+	p.fate.copies++
+	return f
+}
+
+// Release gives the frame back. If it held the packet's last copy, the packet's fate is recorded.
+func (f *Frame) Release() {
+	w, fate := f.world, f.fate
+	f.next, w.spareFrames = w.spareFrames, f
+	if fate.copies--; fate.copies == 0 {
+		w.close(fate)
+	}
+}
+
+// After calls fn with the frame once the delay has passed. It allocates nothing, if fn was bound beforehand.
+func (f *Frame) After(delay engine.Time, fn func(*Frame)) engine.Timer {
+	f.then = fn
+	return f.world.Engine.After(delay, f.fire)
+}
+
+// Queue is a first-in-first-out list of frames. A frame is in at most one.
+type Queue struct {
+	head, tail *Frame
+	length     int
+}
+
+// Len returns the number of frames.
+func (q *Queue) Len() int { return q.length }
+
+// Head returns the oldest frame, or nil.
+func (q *Queue) Head() *Frame { return q.head }
+
+// Push adds a frame at the back.
+func (q *Queue) Push(f *Frame) {
+	if q.length++; q.head == nil {
+		q.head = f
+	} else {
+		q.tail.next = f
+	}
+	q.tail = f
+}
+
+// Pop takes the oldest frame, or returns nil.
+func (q *Queue) Pop() *Frame {
+	f := q.head
+	if f != nil {
+		q.head, f.next = f.next, nil
+		q.length--
+	}
+	return f
+}

@@ -1,0 +1,136 @@
+package nodes
+
+// Route moves a packet on from this node: along a wire, by the routing protocol, or straight to its destination.
+func (n *Node) Route(p *Packet, from ID) {
+	wires := n.World.Wires
+	switch {
+	case !n.Up():
+		n.Drop(p, NodeDown)
+		return
+	case p.Destination == n.ID:
+		held := n.World.Hold(p)
+		held.From, held.To, held.Transmitter = n.ID, n.ID, n.ID
+		held.After(0, n.loopBack)
+		return
+	case wires == nil:
+		p.Target = p.Destination
+	case wires.Carry(n, p):
+		return
+	}
+	if n.Router != nil {
+		n.Router.Route(p, from)
+	} else {
+		n.Transmit(p, p.Target)
+	}
+}
+
+func (n *Node) loopBack(f *Frame) {
+	n.deliver(f)
+	f.Release()
+}
+
+// Transmit sends a copy of the packet to a neighbour.
+func (n *Node) Transmit(p *Packet, to ID) {
+	f := n.World.Hold(p)
+	f.From, f.To = n.ID, to
+	n.Submit(f)
+}
+
+// Submit takes over a held frame whose From and To are set, and hands it to the MAC.
+func (n *Node) Submit(f *Frame) {
+	f.Transmitter, f.Length = n.ID, f.Bytes
+	if f.Routed && n.Router != nil {
+		f.Length += int32(n.Router.Header())
+	}
+	switch {
+	case !n.Up():
+		n.Finish(f, NodeDown)
+	case n.Link == nil:
+		n.Finish(f, NoRoute)
+	default:
+		if n.hooks != nil {
+			for _, fn := range n.hooks.submit {
+				fn(f)
+			}
+		}
+		n.Link.Send(f)
+	}
+}
+
+// Emit is for links: it records that a frame goes on the air, with retries counted from 1.
+func (n *Node) Emit(f *Frame, retry int) {
+	w := n.World
+	emitter := w.sent
+	if retry > 0 {
+		emitter = w.resent
+	}
+	if e := emitter.Next(); e != nil {
+		e.Node, e.Peer, e.Packet, e.A, e.B = n.ID, f.To, f.Number, int64(f.Length), int64(f.Class)
+	}
+	if w.OnAir != nil {
+		w.OnAir(n, f, retry)
+	}
+}
+
+// Finish is for links: it ends their care of a frame, and releases it.
+func (n *Node) Finish(f *Frame, outcome Reason) {
+	n.Drop(&f.Packet, max(outcome, Lost)) // if it did arrive, the copy that went on outranks this
+	if n.hooks != nil {
+		for _, fn := range n.hooks.finish {
+			fn(f, outcome)
+		}
+	}
+	if n.Router != nil && f.To != Broadcast && n.Up() {
+		n.Router.Finished(f, outcome)
+	}
+	f.Release()
+}
+
+// Witness is for links: it shows a decoded frame to those who Observe. Arrive does not.
+func (n *Node) Witness(f *Frame) {
+	for _, fn := range n.World.onObserve {
+		fn(n, f)
+	}
+}
+
+// Arrive is for links: this node has decoded a frame that it wanted, and that is no duplicate.
+func (n *Node) Arrive(sent *Frame) {
+	if sent.To != n.ID && sent.To != Broadcast {
+		if n.hooks != nil {
+			for _, fn := range n.hooks.overhear {
+				fn(sent)
+			}
+		}
+		return
+	}
+	// A flood reaches dozens of nodes a frame, so those that could not alter it share the sender's copy.
+	if n.hooks == nil && sent.To == Broadcast && !sent.Flow.counted {
+		n.deliver(sent)
+		return
+	}
+	f := n.World.Hold(&sent.Packet)
+	f.From, f.To, f.Transmitter, f.Length, f.Class = sent.From, sent.To, sent.Transmitter, sent.Length, sent.Class
+	f.Hops, f.Tries = f.Hops+1, 0
+	n.receive(f)
+	f.Release()
+}
+
+func (n *Node) receive(f *Frame) {
+	if n.hooks != nil && !n.passes(n.hooks.receive, f) {
+		return
+	}
+	if f.Routed && f.Target == n.ID && n.Router != nil && f.Class != Wired {
+		n.Router.Arrived(&f.Packet, f.From)
+	}
+	switch {
+	case !f.Routed || f.Destination == n.ID:
+		n.deliver(f)
+	case n.hooks != nil && !n.passes(n.hooks.forward, f):
+	case n.Group.Intruder:
+		n.Drop(&f.Packet, ByAttacker)
+	case f.Class == Wired || f.Target == n.ID:
+		n.Route(&f.Packet, n.ID) // a gateway starts the next leg as if the packet were its own
+	default:
+		n.Route(&f.Packet, f.From)
+	}
+}
