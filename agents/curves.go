@@ -8,8 +8,9 @@ import (
 
 // curve gathers one decision's progress between two checkpoints of training.
 type curve struct {
-	team   *team
-	reward traces.Mean
+	team     *team
+	decision *Decision
+	reward   traces.Mean
 }
 
 // TrainingOwner owns the events of learning curves.

@@ -26,6 +26,7 @@ type Pool struct {
 	curves  map[string]*curve
 	chosen  map[[2]string]Kind // by agent and decision
 	trained map[string]*Policy // by agent, from another scenario
+	guest   *guest
 	episode Episode
 }
 
@@ -94,7 +95,7 @@ func (p *Pool) Seat(ref Ref, d *Decision) (*Seat, error) {
 		return nil, err
 	}
 	if p.curves[d.Name] == nil {
-		p.curves[d.Name] = &curve{team: t}
+		p.curves[d.Name] = &curve{team: t, decision: d}
 	}
 	s := &Seat{pool: p, team: t, decision: d, curve: p.curves[d.Name]}
 	switch learn := t.spec.Learn; {
@@ -157,6 +158,9 @@ func (s *Seat) Agent(node, about int32) *Agent {
 
 func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
 	override := p.Overrides[d.Name]
+	if p.guest != nil && slices.ContainsFunc(p.guest.decisions, d.alike) {
+		ref = Ref{Name: p.guest.name}
+	}
 	if override != nil {
 		ref.Name = "external"
 	}
@@ -226,7 +230,7 @@ func (p *Pool) fit(spec *Spec, d *Decision) (Kind, error) {
 }
 
 func (p *Pool) settings(name string, given kind.Table, d *Decision) (Kind, error) {
-	table := kind.Overlay(kind.Overlay(d.Defaults[name], given), kind.Table{"kind": name})
+	table := kind.Merge(kind.Merge(d.Defaults[name], given), kind.Table{"kind": name})
 	settings, _, err := (&kind.Decoder{Kinds: p.kinds}).Choose(Family, table)
 	if err != nil {
 		return nil, errors.New(err.Error()) // its key is not one of the component's

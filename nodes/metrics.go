@@ -3,6 +3,8 @@ package nodes
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"fogwar/engine"
 	"fogwar/traces"
 )
@@ -67,7 +69,12 @@ func (d *delivery) declare(m traces.Meter) {
 			set("dropped."+name, d.dropped[reason+int(Lost)])
 		}
 	})
-	m.Metric("in_flight", "packets still on their way at the end", func() float64 { return d.unfinished })
+	m.Metric("in_flight", "packets still on their way at the end", func() float64 {
+		if m.Ended() {
+			return d.unfinished
+		}
+		return d.sent - d.delay.Count - floats.Sum(d.dropped[:])
+	})
 	m.Metric("delivery_ratio", "delivered over sent", func() float64 { return traces.Ratio(d.delay.Count, d.sent) })
 	m.Metric("loss_ratio", "the share of sent that was not delivered", func() float64 { return traces.Ratio(d.sent-d.delay.Count, d.sent) })
 	m.Metric("on_time_ratio", "delivered within the deadline, over sent", func() float64 { return traces.Ratio(d.onTime, d.sent) })

@@ -25,10 +25,10 @@ type Folds struct {
 	reports        []func(*Summary)
 	notes          []string
 
-	types    []Type
-	finished engine.Time // measured time of the episodes that have ended
-	clock    engine.Time // in an episode that has not
-	episodes int
+	types           []Type
+	finished        engine.Time // measured time of the episodes that have ended
+	clock           engine.Time // in an episode that has not
+	episodes, ended int
 }
 
 type subscription struct {
@@ -48,7 +48,7 @@ func NewFolds(from, duration engine.Time) *Folds {
 	f := &Folds{from: from, duration: duration}
 	world := f.Meter(WorldOwner)
 	world.OnAlways(EpisodeStarted(), func(*Event) { f.episodes++ })
-	world.OnAlways(EpisodeEnded(), func(e *Event) { f.finished += max(0, e.Time-from) })
+	world.OnAlways(EpisodeEnded(), func(e *Event) { f.finished, f.ended = f.finished+max(0, e.Time-from), f.ended+1 })
 	return f
 }
 
@@ -131,6 +131,9 @@ func (m Meter) Duration() engine.Time { return m.folds.duration }
 func (m Meter) Seconds() float64 {
 	return (m.folds.finished + max(0, m.folds.clock-m.folds.from)).Seconds()
 }
+
+// Ended reports whether the events reach the end of an episode. They do not in a trace that is cut off.
+func (m Meter) Ended() bool { return m.folds.ended == m.folds.episodes }
 
 // Episodes returns how many episodes have started.
 func (m Meter) Episodes() int { return m.folds.episodes }

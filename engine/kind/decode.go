@@ -92,6 +92,9 @@ func match(table Table, fields []field) (Table, error) {
 		if i < 0 {
 			i = slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key) })
 		}
+		if inherited, _ := table[inheritedKey].([]string); i < 0 && (key == inheritedKey || slices.Contains(inherited, key)) {
+			continue
+		}
 		if i < 0 {
 			var valid []string
 			for _, f := range fields {

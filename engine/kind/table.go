@@ -2,6 +2,7 @@ package kind
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,19 +36,18 @@ func KeyIn(table Table, key string) string {
 	return found
 }
 
-// Merge returns base with over laid on it, table by table. It changes neither.
-// A distribution is one value, and replaces the other whole. So does a table that names another kind.
-func Merge(base, over Table) Table {
-	if changesKind(base, over) {
-		return maps.Clone(over)
-	}
-	return Overlay(base, over)
-}
+// inheritedKey lists, in a merged table, the keys that were written for a kind that has since been replaced.
+const inheritedKey = "\x00inherited"
 
-// Overlay is Merge, except that the outermost table keeps its keys even when its kind changes.
-func Overlay(base, over Table) Table {
+// Merge returns base with over laid on it, table by table. It changes neither. A distribution is one value,
+// and replaces the other whole. Where over names another kind, base's keys hold only if that kind has them too.
+func Merge(base, over Table) Table {
 	merged := make(Table, len(base)+len(over))
 	maps.Copy(merged, base)
+	inherited, _ := base[inheritedKey].([]string)
+	if changesKind(base, over) {
+		inherited = slices.Collect(maps.Keys(base))
+	}
 	for key, value := range over {
 		if spelt := KeyIn(base, key); over[spelt] == nil {
 			key = spelt
@@ -59,6 +59,10 @@ func Overlay(base, over Table) Table {
 			}
 		}
 		merged[key] = value
+	}
+	if inherited != nil {
+		also, _ := over[inheritedKey].([]string)
+		merged[inheritedKey] = append(slices.DeleteFunc(slices.Clone(inherited), func(key string) bool { return over[KeyIn(over, key)] != nil }), also...)
 	}
 	return merged
 }

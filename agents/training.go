@@ -1,0 +1,44 @@
+package agents
+
+import (
+	"maps"
+	"slices"
+
+	"fogwar/engine"
+)
+
+// guest is an agent that has come from another scenario to train, and the decisions that it takes at home.
+type guest struct {
+	name      string
+	decisions []*Decision
+}
+
+// alike reports whether two decisions are the same one, of components that may be named differently.
+func (d *Decision) alike(other *Decision) bool { return d.Help == other.Help && d.sameShape(other) }
+
+// Trains reports whether any agent seated so far would keep something from training episodes.
+func (p *Pool) Trains() bool {
+	return slices.ContainsFunc(p.order, func(t *team) bool {
+		return !t.local() && t.spec.TrainOn == "" && p.Overrides[t.shape.Name] == nil && (t.spec.Learn != "never" || t.policy == nil) &&
+			t.kind.New(t.shape, engine.Stream(0).Rand()).Horizon() != Nothing
+	})
+}
+
+// Seated returns the decisions that the named agent has been seated at.
+func (p *Pool) Seated(agent string) []*Decision {
+	var decisions []*Decision
+	for _, name := range p.Decisions() {
+		if c := p.curves[name]; c.team.agent == agent {
+			decisions = append(decisions, c.decision)
+		}
+	}
+	return decisions
+}
+
+// Host makes an agent of another scenario take, with one learner, every decision here that is like one of those given.
+func (p *Pool) Host(agent string, spec *Spec, decisions []*Decision) {
+	visiting := *spec
+	visiting.TrainOn, visiting.Shared = "", true
+	p.specs = maps.Clone(p.specs)
+	p.specs[agent], p.guest = &visiting, &guest{agent, decisions}
+}

@@ -1,0 +1,78 @@
+package scenarios
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"fogwar/attackers"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+)
+
+// Capture holds the keys of an attacker that takes over existing nodes.
+type Capture struct {
+	Among    nodes.Selection `toml:"among" help:"captures count or fraction of these nodes; without it, the attacker brings its own"`
+	Fraction *float64        `toml:"fraction" min:"0" max:"1" help:"share of among to capture, rounded to the nearest node"`
+}
+
+// attacker is a checked [attackers.NAME] table.
+type attacker struct {
+	component
+	Capture
+	window nodes.Window
+	kind   attackers.Kind
+	count  *int
+	own    *group // nil if it captures
+}
+
+func (s *Scenario) decodeAttacker(d *kind.Decoder, name string, raw any) (filled kind.Table, err error) {
+	a, on, g := new(attacker), new(Switch), &group{name: "attackers." + name, key: []string{"attackers", name}, intruder: true}
+	if a.kind, filled, err = choose[attackers.Kind](d, attackers.Family, raw, on, &a.Capture, &a.window, &g.Placement, &g.Equipment); err != nil {
+		return nil, err
+	}
+	a.component, a.count, g.filled = newComponent(a.kind, on.Enabled, g.key...), g.Count, filled
+	switch {
+	case a.Among == nil && a.Fraction != nil:
+		return nil, kind.Errorf("fraction", "needs among, to say of which nodes")
+	case a.Among == nil:
+		if a.own = g; g.size() == 0 && g.Count == nil {
+			g.Count = new(1)
+		}
+	case g.located() || g.Radio != nil || g.Routing != nil || g.Battery != nil:
+		return nil, kind.Errorf("among", "captures nodes where they are and as they are, so the attacker can have no placement, radio, routing or battery")
+	case a.count != nil && a.Fraction != nil:
+		return nil, kind.Errorf("fraction", "give count or fraction, not both")
+	}
+	s.attackers = append(s.attackers, a)
+	return filled, nil
+}
+
+// capture picks the attacker's nodes: the first that are free in one seeded order of all nodes.
+func (a *attacker) capture(w *nodes.World, taken map[*nodes.Node]bool) ([]*nodes.Node, error) {
+	among, err := w.Select("among", a.Among)
+	if err != nil {
+		return nil, err
+	}
+	wanted, key := 1, "count"
+	switch {
+	case a.count != nil:
+		wanted = *a.count
+	case a.Fraction != nil:
+		wanted, key = int(math.Round(*a.Fraction*float64(len(among)))), "fraction"
+	case len(among) > 1:
+		return nil, kind.Errorf("among", "has %d nodes: say how many to capture with count or fraction", len(among))
+	}
+	free := slices.DeleteFunc(slices.Clone(among), func(n *nodes.Node) bool { return taken[n] || n.Group.Intruder })
+	if wanted > len(free) {
+		return nil, kind.Errorf(key, "asks for %d nodes, but among has %d, of which %d are not yet taken by attackers", wanted, len(among), len(free))
+	}
+	order := w.Stream.Named("capture")
+	slices.SortFunc(free, func(a, b *nodes.Node) int { return cmp.Compare(order.Index(int(a.Stream)), order.Index(int(b.Stream))) })
+	picked := free[:wanted]
+	slices.SortFunc(picked, func(a, b *nodes.Node) int { return cmp.Compare(a.ID, b.ID) })
+	for _, n := range picked {
+		taken[n] = true
+	}
+	return picked, nil
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/BurntSushi/toml"
+	"github.com/spf13/cobra"
+
+	"fogwar/engine"
+	"fogwar/nodes"
+	"fogwar/scenarios"
+)
+
+func (p *program) checkCommand() *cobra.Command {
+	var (
+		sets   []string
+		seed   int64
+		at     engine.Time
+		asJSON bool
+	)
+	command := &cobra.Command{
+		Use:               "check SCENARIO",
+		Short:             "Check a scenario, and show its settings with the defaults filled in, and its nodes",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeScenario,
+		RunE: func(_ *cobra.Command, args []string) error {
+			scenario, err := scenarios.Load(args[0], sets, p.kinds)
+			if err != nil {
+				return err
+			}
+			world, err := scenario.Check(seed)
+			if err != nil {
+				return err
+			}
+			return p.printChecked(scenario, listNodes(world, at), asJSON)
+		},
+	}
+	addSetFlag(command, &sets)
+	addSeedFlag(command, &seed)
+	command.Flags().Var(timeFlag{&at}, "at", "give the positions at this time")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+type listedNode struct {
+	ID       nodes.ID   `json:"id"`
+	Group    string     `json:"group"`
+	Index    int        `json:"index"`
+	Label    string     `json:"label,omitempty"`
+	Position [3]float64 `json:"position"`
+	Attacker string     `json:"attacker,omitempty"`
+}
+
+func listNodes(w *nodes.World, _ engine.Time) []listedNode {
+	listed := make([]listedNode, len(w.Nodes))
+	for i, n := range w.Nodes {
+		at := n.Position()
+		listed[i] = listedNode{n.ID, n.Group.Name, n.Index, n.Label, [3]float64{at.X, at.Y, at.Z}, n.Captor}
+	}
+	return listed
+}
+
+// listedInText is how many nodes of a group the plain listing shows.
+const listedInText = 10
+
+func (p *program) printChecked(s *scenarios.Scenario, listed []listedNode, asJSON bool) error {
+	if asJSON {
+		return writeJSON(p.stdout, map[string]any{"settings": s.Settings, "nodes": listed})
+	}
+	encoder := toml.NewEncoder(p.stdout)
+	encoder.Indent = ""
+	if err := encoder.Encode(s.Settings); err != nil {
+		return err
+	}
+	text := fmt.Appendf(nil, "\n# %d nodes, up to %d of each group here; --json lists them all\n", len(listed), listedInText)
+	for _, n := range listed {
+		if n.Index < listedInText {
+			text = fmt.Appendf(text, "# %d: %s[%d] at %.2f %s\n", n.ID, n.Group, n.Index, n.Position, n.Attacker)
+		}
+	}
+	_, err := p.stdout.Write(text)
+	return err
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"fogwar/engine"
+	"fogwar/scenarios"
+	"fogwar/traces"
+)
+
+type replayFlags struct {
+	json, verify bool
+	until        engine.Time
+}
+
+func (p *program) replayCommand() *cobra.Command {
+	f := replayFlags{until: engine.Never}
+	command := &cobra.Command{
+		Use:   "replay TRACE",
+		Short: "Compute a run's metrics from its trace, or simulate it again and compare",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			return p.withTrace(args[0], func(r *scenarios.Recording) error { return p.replay(c.Context(), r, &f) })
+		},
+	}
+	command.Flags().BoolVar(&f.json, "json", false, "print the summary as JSON")
+	command.Flags().BoolVar(&f.verify, "verify", false, "simulate again from the trace alone, and name the first event that differs")
+	command.Flags().Var(timeFlag{&f.until}, "until", "use only the events up to this time")
+	command.MarkFlagsMutuallyExclusive("verify", "until")
+	return command
+}
+
+// withTrace opens a trace, or the one in a run's folder, and puts its path in front of any error.
+func (p *program) withTrace(path string, use func(*scenarios.Recording) error) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, traceFile)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return badInput("%w", err)
+	}
+	defer file.Close()
+	recording, err := scenarios.Open(file, p.kinds)
+	if err == nil {
+		err = use(recording)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func (p *program) replay(ctx context.Context, r *scenarios.Recording, f *replayFlags) error {
+	if f.verify {
+		return p.verify(ctx, r, f.json)
+	}
+	summary, err := r.Replay(ctx, f.until)
+	if summary != nil {
+		err = errors.Join(err, p.printSummary(summary, f.json))
+	}
+	return err
+}
+
+func (p *program) verify(ctx context.Context, r *scenarios.Recording, asJSON bool) error {
+	bar := p.newProgress()
+	result, events, err := r.Verify(ctx, scenarios.Options{Progress: bar.report()})
+	bar.close()
+	if difference, ok := errors.AsType[*traces.Difference](err); ok {
+		return fmt.Errorf("the trace (first, by fogwar %s) and the new run (second, by %s) part: %w", r.Header.Build, scenarios.Build(), difference)
+	}
+	if err == nil {
+		err = p.printSummary(result.Summary, asJSON)
+	}
+	if err == nil {
+		_, err = fmt.Fprintf(p.asideFrom(asJSON), "\nVerified: all %d events agree.\n", events)
+	}
+	return err
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"fogwar/scenarios"
+	"fogwar/traces"
+)
+
+const (
+	summaryFile     = "summary.json"
+	traceFile       = "trace.msgpack"
+	policyExtension = ".policy"
+)
+
+// resultFolder is where a run's results go. It is made at the first write, so that bad input leaves nothing behind.
+// As a Writer it is the trace.
+type resultFolder struct {
+	path  string // empty until a new one under runs/ has been made
+	stem  string // of that one's name
+	trace *os.File
+}
+
+// checkFree refuses a folder that holds earlier results.
+func (r *resultFolder) checkFree() error {
+	if r.path == "" {
+		return nil
+	}
+	entries, err := os.ReadDir(r.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return badInput("--out: %w", err)
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); name == summaryFile || name == traceFile || strings.HasSuffix(name, policyExtension) {
+			return badInput("%s already holds results (%s), which are never overwritten: choose another --out", r.path, name)
+		}
+	}
+	return nil
+}
+
+// fileName keeps what is safe in a file name on any system.
+func fileName(text string) string {
+	safe := []rune(strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) || c == '-' {
+			return c
+		}
+		return '_'
+	}, text))
+	return string(safe[:min(len(safe), 60)])
+}
+
+func (r *resultFolder) create(name string) (*os.File, error) {
+	if err := os.MkdirAll(cmp.Or(r.path, "runs"), 0o777); err != nil {
+		return nil, err
+	}
+	for n := 1; r.path == ""; n++ {
+		path := filepath.Join("runs", fileName(r.stem))
+		if n > 1 {
+			path += fmt.Sprintf("-%d", n)
+		}
+		if err := os.Mkdir(path, 0o777); err == nil {
+			r.path = path
+		} else if !errors.Is(err, fs.ErrExist) {
+			return nil, err
+		}
+	}
+	return os.OpenFile(filepath.Join(r.path, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func (r *resultFolder) Write(data []byte) (n int, err error) {
+	if r.trace == nil {
+		if r.trace, err = r.create(traceFile); err != nil {
+			return 0, err
+		}
+	}
+	return r.trace.Write(data)
+}
+
+func (r *resultFolder) closeTrace() error {
+	if r.trace == nil {
+		return nil
+	}
+	return r.trace.Close()
+}
+
+// save writes the policies and, last, the summary, so that a folder with a summary is complete.
+func (r *resultFolder) save(result *scenarios.Result) error {
+	policies, err := result.Policies()
+	if err != nil {
+		return err
+	}
+	used := map[string]bool{}
+	for _, agent := range slices.Sorted(maps.Keys(policies)) {
+		name := fileName(agent)
+		for used[strings.ToLower(name)] {
+			name += "_"
+		}
+		used[strings.ToLower(name)] = true
+		data, err := traces.Marshal(policies[agent])
+		if err == nil {
+			err = r.writeFile(name+policyExtension, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	data, err := json.MarshalIndent(result.Summary, "", "  ")
+	if err != nil {
+		return err
+	}
+	return r.writeFile(summaryFile, append(data, '\n'))
+}
+
+// writeFile leaves a whole file or none.
+func (r *resultFolder) writeFile(name string, data []byte) error {
+	file, err := r.create(name)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}

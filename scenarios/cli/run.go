@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"fogwar/scenarios"
+)
+
+type runFlags struct {
+	options       scenarios.Options
+	sets          []string
+	out           string
+	noTrace, json bool
+}
+
+func (p *program) runCommand() *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:               "run SCENARIO",
+		Short:             "Simulate a scenario file or a built-in example",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeScenario,
+		RunE:              func(c *cobra.Command, args []string) error { return p.run(c.Context(), args[0], &f) },
+	}
+	addSeedFlag(command, &f.options.Seed)
+	addSetFlag(command, &f.sets)
+	flags := command.Flags()
+	flags.StringVar(&f.out, "out", "", "write the results to `DIR` (default: a new folder under runs/)")
+	flags.BoolVar(&f.noTrace, "no-trace", false, "write no trace, and without --out nothing at all")
+	flags.BoolVar(&f.options.Compress, "compress", false, "compress the trace with zstd")
+	flags.BoolVar(&f.options.Optional, "observations", false, "also record every frame as each receiver saw it")
+	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
+	command.MarkFlagsMutuallyExclusive("no-trace", "compress")
+	command.MarkFlagsMutuallyExclusive("no-trace", "observations")
+	return command
+}
+
+func (p *program) run(ctx context.Context, name string, f *runFlags) error {
+	scenario, err := scenarios.Load(name, f.sets, p.kinds)
+	if err != nil {
+		return err
+	}
+	folder := &resultFolder{path: f.out, stem: fmt.Sprintf("%s-seed%d", scenario.Name, f.options.Seed)}
+	if err := folder.checkFree(); err != nil {
+		return err
+	}
+	if !f.noTrace {
+		f.options.Trace = folder
+	}
+	bar := p.newProgress()
+	f.options.Progress = bar.report()
+	result, err := scenario.Run(ctx, f.options)
+	bar.close()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if err = errors.Join(err, folder.closeTrace()); err != nil {
+		if folder.trace != nil {
+			err = fmt.Errorf("%w\nthere is no summary; the events so far are in %s", err, folder.trace.Name())
+		}
+		return err
+	}
+	if !f.noTrace || f.out != "" {
+		if err := folder.save(result); err != nil {
+			return err
+		}
+	}
+	if err := p.printSummary(result.Summary, f.json); err != nil || folder.path == "" {
+		return err
+	}
+	_, err = fmt.Fprintf(p.asideFrom(f.json), "\nResults are in %s\n", folder.path)
+	return err
+}

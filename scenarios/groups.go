@@ -1,0 +1,174 @@
+package scenarios
+
+import (
+	"cmp"
+	"slices"
+
+	"fogwar/channels"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/battery"
+)
+
+// MaxNodes bounds a world.
+const MaxNodes = 2_000_000
+
+// Equipment holds a node's parts. At the top level they are the defaults, and a group overrides single keys.
+type Equipment struct {
+	Radio   map[string]any `toml:"radio" help:"a radio kind and its keys; 802.15.4 by default"`
+	Routing map[string]any `toml:"routing" help:"a routing kind and its keys; without it, packets go one hop"`
+	Battery map[string]any `toml:"battery" help:"without it, nodes have mains power"`
+}
+
+// Hardware holds the keys of nodes that work on jobs.
+type Hardware struct {
+	ComputeMbps *kind.Quantity `toml:"compute_mbps" above:"0" help:"how fast it processes jobs, drawn for each node"`
+	EncryptMbps *kind.Quantity `toml:"encrypt_mbps" above:"0" help:"how fast it encrypts them"`
+	DecryptMbps *kind.Quantity `toml:"decrypt_mbps" above:"0" help:"how fast it decrypts them"`
+	Servers     int            `toml:"servers" default:"1" min:"1" max:"1000000" help:"jobs that each of those stages works on at once"`
+}
+
+// group is a checked [nodes.NAME] table, or an attacker's own nodes.
+type group struct {
+	name     string
+	key      []string
+	intruder bool
+	filled   kind.Table
+	Placement
+	Equipment
+	Hardware
+
+	radio     nodes.RadioKind // nil for none
+	radioKind string
+	routing   nodes.RoutingKind
+	battery   *battery.Settings
+	profile   *channels.Profile
+}
+
+func (s *Scenario) decodeGroup(d *kind.Decoder, name string, raw any) (_ kind.Table, err error) {
+	table, ok := raw.(kind.Table)
+	if !ok {
+		return nil, kind.Errorf("", "must be a table, such as [nodes.motes] with count = 10")
+	}
+	g := &group{name: name, key: []string{"nodes", name}}
+	if g.filled, err = d.Decode(table, &g.Placement, &g.Equipment, &g.Hardware); err != nil {
+		return nil, err
+	}
+	if g.size() == 0 {
+		return nil, kind.Errorf("count", "must be at least 1, unless positions or a file give the nodes")
+	}
+	s.groups = append(s.groups, g)
+	return g.filled, nil
+}
+
+// equipAll checks the default parts, and then each group's.
+func (s *Scenario) equipAll(d *kind.Decoder) error {
+	defaults := &group{filled: s.Settings}
+	if s.Radio == nil || s.Radio[kind.KeyIn(s.Radio, "kind")] == nil {
+		s.Radio = kind.Merge(s.Radio, kind.Table{"kind": "802.15.4"})
+	}
+	if err := defaults.equip(d, s.Equipment); err != nil {
+		return err
+	}
+	groups := slices.Clone(s.groups)
+	for _, a := range s.attackers {
+		if a.own != nil {
+			groups = append(groups, a.own)
+		}
+	}
+	total, radioKind := 0, ""
+	for _, g := range groups {
+		if err := g.inherit(d.At(g.key...), s.Equipment, defaults); err != nil {
+			return kind.Under(err, g.key...)
+		}
+		if total += g.size(); total > MaxNodes {
+			return kind.Under(kind.Errorf("count", "brings the world to %d nodes, and the limit is %d", total, MaxNodes), g.key...)
+		}
+		if radioKind = cmp.Or(radioKind, g.radioKind); g.radio != nil && g.radioKind != radioKind {
+			return kind.Under(kind.Errorf("radio.kind", "is %q where other nodes have %q, and how two kinds of radio disturb each other is not modelled",
+				g.radioKind, radioKind), g.key...)
+		}
+	}
+	return nil
+}
+
+// inherit gives the group the default parts with its own keys on top. Attackers' own nodes have mains power by default.
+func (g *group) inherit(d *kind.Decoder, top Equipment, defaults *group) error {
+	if g.Radio == nil && g.Routing == nil && g.Battery == nil {
+		g.radio, g.radioKind, g.routing, g.battery, g.profile = defaults.radio, defaults.radioKind, defaults.routing, defaults.battery, defaults.profile
+	} else {
+		over := func(base, own kind.Table) kind.Table {
+			if own == nil {
+				return base
+			}
+			return kind.Merge(base, own)
+		}
+		if err := g.equip(d, Equipment{over(top.Radio, g.Radio), over(top.Routing, g.Routing), over(top.Battery, g.Battery)}); err != nil {
+			return err
+		}
+	}
+	if g.radio == nil && (g.Routing != nil && g.routing != nil || g.Battery != nil) {
+		return kind.Errorf("radio.enabled", "is false, so the group has no use for routing or a battery")
+	}
+	if g.battery != nil && (!g.battery.Enabled || g.intruder && g.Battery == nil) {
+		g.battery = nil
+	}
+	return nil
+}
+
+func (g *group) equip(d *kind.Decoder, e Equipment) error {
+	var on Switch
+	radio, filled, err := choose[nodes.RadioKind](d.At("radio"), nodes.RadioFamily, e.Radio, &on)
+	if err != nil {
+		return kind.Under(err, "radio")
+	}
+	if g.filled["radio"] = filled; on.Enabled {
+		g.radio = radio
+		g.radioKind, _ = filled["kind"].(string)
+	}
+	if e.Routing != nil {
+		if g.routing, g.filled["routing"], err = choose[nodes.RoutingKind](d.At("routing"), nodes.RoutingFamily, e.Routing, &on); err != nil {
+			return kind.Under(err, "routing")
+		}
+		if !on.Enabled {
+			g.routing = nil
+		}
+	}
+	if e.Battery != nil {
+		g.battery = new(battery.Settings)
+		if g.filled["battery"], err = d.At("battery").Decode(e.Battery, g.battery); err != nil {
+			return kind.Under(err, "battery")
+		}
+	}
+	g.profile = g.battery.Draws(g.radioKind)
+	return nil
+}
+
+// fit gives each of the group's nodes in a world its parts.
+func (g *group) fit(members []*nodes.Node) (err error) {
+	for _, n := range members {
+		n.Profile, n.Hardware.Servers = g.profile, g.Servers
+		draw := func(q *kind.Quantity, purpose string) float64 {
+			if q == nil {
+				return 0
+			}
+			return q.Draw(n.Stream.Named(purpose))
+		}
+		n.Hardware.ComputeMbps, n.Hardware.EncryptMbps = draw(g.ComputeMbps, "compute"), draw(g.EncryptMbps, "encrypt")
+		if n.Hardware.DecryptMbps = draw(g.DecryptMbps, "decrypt"); g.radio == nil {
+			continue
+		}
+		if n.Link, err = g.radio.Attach(n); err != nil {
+			return kind.Under(err, "radio")
+		}
+		if g.battery != nil && n.Radio == nil {
+			return kind.Errorf("battery", "cannot run down: the %s radio spends no energy", g.radioKind)
+		}
+		if g.routing != nil {
+			if n.Router, err = g.routing.Attach(n); err != nil {
+				return kind.Under(err, "routing")
+			}
+		}
+	}
+	return nil
+}

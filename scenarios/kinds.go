@@ -1,0 +1,36 @@
+package scenarios
+
+import (
+	"slices"
+
+	"fogwar/agents"
+	"fogwar/agents/dqn"
+	"fogwar/agents/minimax"
+	"fogwar/agents/tabular"
+	"fogwar/attackers"
+	"fogwar/channels"
+	"fogwar/engine/kind"
+	"fogwar/nodes/aodv"
+	"fogwar/nodes/apps"
+	"fogwar/nodes/mac"
+)
+
+// Kinds returns every built-in kind.
+func Kinds() []kind.Kind {
+	return slices.Concat(
+		// The network.
+		channels.Kinds(),
+		mac.Kinds(),
+		aodv.Kinds(),
+		apps.Kinds(),
+		attackers.Kinds(),
+
+		// Learners.
+		agents.Kinds(),
+		tabular.Kinds(),
+		dqn.Kinds(),
+		minimax.Kinds(),
+
+		// The five models.
+	)
+}

@@ -1,0 +1,212 @@
+package scenarios
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"fogwar/agents"
+	"fogwar/channels"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/wired"
+)
+
+// Description is the top level of a scenario file.
+type Description struct {
+	Name        string      `toml:"name" help:"by default the file's"`
+	Duration    engine.Time `toml:"duration" default:"100s" above:"0" help:"of each episode"`
+	Episodes    int         `toml:"episodes" default:"1" min:"1" max:"1000000000" help:"fresh worlds whose metrics are pooled"`
+	MeasureFrom engine.Time `toml:"measure_from" default:"0s" help:"the metrics leave out this warm-up in each episode"`
+	Field       struct {
+		SizeM []float64 `toml:"size_m" default:"[100, 100]" min:"0" max:"1e9" help:"[x, y] or [x, y, z], over which nodes are placed and move"`
+	} `toml:"field" help:"the area"`
+	Channel  channels.Settings `toml:"channel" help:"the shared medium"`
+	Training *Training         `toml:"training" help:"episodes in which agents learn before the measured ones"`
+
+	Equipment
+	Nodes     map[string]any            `toml:"nodes" required:"true" help:"groups of nodes, by name"`
+	Links     map[string]wired.Settings `toml:"links" help:"wired links, by name"`
+	Failures  map[string]Failure        `toml:"failures" help:"scheduled failures, by name"`
+	Apps      map[string]any            `toml:"apps" help:"by name, each with a kind"`
+	Attackers map[string]any            `toml:"attackers" help:"by name, each with a kind"`
+	Defenders map[string]any            `toml:"defenders" help:"by name, each with a kind"`
+	Agents    map[string]any            `toml:"agents" help:"by name, each with a kind"`
+	Sweep     map[string]any            `toml:"sweep" help:"what fogwar sweep varies"`
+}
+
+// Training is the [training] table.
+type Training struct {
+	Episodes int          `toml:"episodes" required:"true" min:"0" max:"1000000000" help:"how many"`
+	Duration *engine.Time `toml:"duration" above:"0" help:"of each; by default the scenario's"`
+}
+
+// Switch is the key that every app, attacker, defender, radio and routing table has.
+type Switch struct {
+	Enabled bool `toml:"enabled" default:"true" help:"false switches it off"`
+}
+
+// Check implements the checks that tags cannot.
+func (d *Description) Check() error {
+	switch {
+	case d.MeasureFrom >= d.Duration:
+		return kind.Errorf("measure_from", "must be before the end of the run, at %v", d.Duration)
+	case len(d.Field.SizeM) != 2 && len(d.Field.SizeM) != 3:
+		return kind.Errorf("field.size_m", "must be [x, y] or [x, y, z]")
+	case len(d.Nodes) == 0:
+		return kind.Errorf("nodes", "has no group")
+	}
+	return kind.Under(printable(d.Name), "name")
+}
+
+func printable(name string) error {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("the name %q has a control character", name)
+	}
+	return nil
+}
+
+// Scenario is a checked description. It never changes, so many goroutines may run it at once.
+type Scenario struct {
+	Description
+	Source   Source
+	Settings kind.Table // as given, with the defaults filled in
+
+	kinds     []kind.Kind
+	layers    layers
+	groups    []*group
+	wires     []component // links, then failures
+	apps      []component
+	attackers []*attacker
+	defenders []component
+	agents    map[string]*agents.Spec
+	schools   map[string]*Scenario // by agent, where it trains
+}
+
+// component is a checked table that builds something.
+type component struct {
+	key      []string // such as "apps", "readings"
+	name     string   // the two with a dot between
+	settings any
+	Switch
+}
+
+func newComponent(settings any, enabled bool, key ...string) component {
+	return component{key, strings.Join(key, "."), settings, Switch{enabled}}
+}
+
+// load checks a scenario. The first stored sets may not read the disk. Pupils are the scenarios that train here.
+func load(f *files, top origin, sets []string, stored int, kinds []kind.Kind, pupils []string) (*Scenario, error) {
+	stack, err := f.stack(top, nil)
+	for i := 0; err == nil && i < len(sets); i++ {
+		var next layer
+		next, err = setLayer(sets[i], i >= stored)
+		stack = append(stack, next)
+	}
+	if err != nil {
+		return nil, &InputError{err}
+	}
+	s := &Scenario{Source: Source{top.path, f.stored, sets}, kinds: kinds, layers: stack}
+	decoder := &kind.Decoder{Kinds: kinds, ReadFile: func(key []string, name string) ([]byte, error) {
+		holder, _ := stack.holder(key)
+		_, data, err := f.read(holder.origin, name, MaxFileBytes)
+		return data, err
+	}}
+	if err := s.decode(decoder); err != nil {
+		return nil, stack.explain(err)
+	}
+	if s.Name == "" {
+		s.Name = strings.TrimSuffix(path.Base(strings.TrimPrefix(top.path, examplePrefix)), ".toml")
+		s.Settings["name"] = s.Name
+	}
+	return s, s.loadSchools(f, append(pupils, top.path))
+}
+
+func (s *Scenario) decode(d *kind.Decoder) (err error) {
+	if s.Settings, err = d.Decode(s.layers.merged(), &s.Description); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Links)) {
+		link := s.Links[name]
+		s.wires = append(s.wires, newComponent(&link, link.Enabled, "links", name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Failures)) {
+		failure := s.Failures[name]
+		s.wires = append(s.wires, newComponent(&failure, failure.Enabled, "failures", name))
+	}
+	s.agents = map[string]*agents.Spec{}
+	for _, section := range []struct {
+		key    string
+		tables map[string]any
+		decode func(d *kind.Decoder, name string, raw any) (kind.Table, error)
+	}{
+		{"nodes", s.Nodes, s.decodeGroup},
+		{"apps", s.Apps, componentDecoder(&s.apps, "apps", nodes.AppFamily)},
+		{"attackers", s.Attackers, s.decodeAttacker},
+		{"defenders", s.Defenders, componentDecoder(&s.defenders, "defenders", nodes.DefenderFamily)},
+		{"agents", s.Agents, func(d *kind.Decoder, name string, raw any) (filled kind.Table, err error) {
+			s.agents[name], filled, err = agents.DecodeSpec(d, raw)
+			return filled, err
+		}},
+	} {
+		filled, _ := s.Settings[section.key].(kind.Table)
+		for _, name := range slices.Sorted(maps.Keys(section.tables)) {
+			if err = printable(name); err == nil {
+				filled[name], err = section.decode(d.At(section.key, name), name, section.tables[name])
+			}
+			if err != nil {
+				return kind.Under(err, section.key, name)
+			}
+		}
+	}
+	return s.equipAll(d)
+}
+
+func componentDecoder(list *[]component, section, family string) func(*kind.Decoder, string, any) (kind.Table, error) {
+	return func(d *kind.Decoder, name string, raw any) (kind.Table, error) {
+		var on Switch
+		settings, filled, err := choose[nodes.Component](d, family, raw, &on)
+		*list = append(*list, newComponent(settings, on.Enabled, section, name))
+		return filled, err
+	}
+}
+
+// choose decodes a table with a kind whose settings must be a T.
+func choose[T any](d *kind.Decoder, family string, raw any, common ...any) (T, kind.Table, error) {
+	settings, filled, err := d.Choose(family, raw, common...)
+	typed, ok := settings.(T)
+	if err == nil && !ok {
+		err = kind.Errorf("kind", "%q is declared wrongly: %T lacks the methods of its family", filled["kind"], settings)
+	}
+	return typed, filled, err
+}
+
+// loadSchools loads the scenarios that agents name with train_on.
+func (s *Scenario) loadSchools(f *files, pupils []string) error {
+	s.schools = map[string]*Scenario{}
+	for _, name := range slices.Sorted(maps.Keys(s.agents)) {
+		if s.agents[name].TrainOn == "" {
+			continue
+		}
+		key := []string{"agents", name, "train_on"}
+		holder, _ := s.layers.holder(key)
+		at, err := f.scenario(holder.origin, s.agents[name].TrainOn)
+		if err == nil && slices.Contains(pupils, at.path) {
+			err = fmt.Errorf("forms a cycle: %s", strings.Join(append(pupils, at.path), " -> "))
+		}
+		if err == nil {
+			s.schools[name], err = load(f, at, nil, 0, s.kinds, pupils)
+		}
+		if err == nil && (s.schools[name].Training == nil || s.schools[name].Training.Episodes == 0) {
+			err = fmt.Errorf("%s has no [training] episodes", at)
+		}
+		if err != nil {
+			return s.layers.explain(kind.Under(err, key...))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package scenarios
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"fogwar/engine/kind"
+	"fogwar/traces"
+)
+
+// checkpoints is the most points on a learning curve.
+const checkpoints = 100
+
+// prepareAgents sends agents to train in other scenarios, and then runs the scenario's own training.
+// If dry, it only builds one world of each, to find their faults.
+func (r *run) prepareAgents(ctx context.Context, s *Scenario, c *cast, dry bool) error {
+	if len(s.schools) > 0 {
+		if err := r.sendToSchools(ctx, s, c, dry); err != nil {
+			return err
+		}
+	}
+	if s.Training == nil {
+		return nil
+	}
+	silent, episodes := traces.NewLog(), s.Training.Episodes
+	for episode := range episodes {
+		w, err := s.world(c, silent, episode, true)
+		if err != nil {
+			return err
+		}
+		if dry || episode == 0 && !c.pool.Trains() {
+			w.Engine.Close()
+			return nil
+		}
+		err = r.simulate(ctx, w, "training", episode, episodes)
+		if err == nil {
+			w.Close(episode)
+		}
+		if w.Engine.Close(); err != nil {
+			return fmt.Errorf("in training episode %d of %s: %w", episode+1, s.Name, err)
+		}
+		if (episode+1)*checkpoints/episodes > episode*checkpoints/episodes {
+			c.pool.Checkpoint(r.log, episode+1)
+		}
+	}
+	return nil
+}
+
+func (r *run) sendToSchools(ctx context.Context, s *Scenario, c *cast, dry bool) error {
+	// Only a world can tell which decisions each agent takes.
+	home := s.newCast(c.stream)
+	home.pool.Overrides = c.pool.Overrides
+	w, err := s.world(home, traces.NewLog(), 0, false)
+	if err != nil {
+		return err
+	}
+	w.Engine.Close()
+	for _, agent := range slices.Sorted(maps.Keys(s.schools)) {
+		decisions, school := home.pool.Seated(agent), s.schools[agent]
+		if len(decisions) == 0 {
+			continue
+		}
+		away := school.newCast(c.stream.Named("train_on").Named(agent))
+		away.pool.Host(agent, s.agents[agent], decisions)
+		if err := r.prepareAgents(ctx, school, away, dry); err != nil {
+			return err
+		}
+		if len(away.pool.Seated(agent)) == 0 {
+			fault := fmt.Errorf("%s has no decision that observes and may do the same as %s", school.Name, decisions[0].Name)
+			return s.layers.explain(kind.Under(fault, "agents", agent, "train_on"))
+		}
+		policies, err := away.pool.Policies()
+		if err != nil {
+			return err
+		}
+		if policies[agent] == nil && !dry {
+			return s.layers.explain(kind.Under(fmt.Errorf("the agent learned nothing in %s", school.Name), "agents", agent, "train_on"))
+		}
+		c.pool.Adopt(agent, policies[agent])
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package scenarios
+
+import (
+	"slices"
+
+	"fogwar/agents"
+	"fogwar/attackers"
+	"fogwar/channels"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/battery"
+	"fogwar/traces"
+)
+
+// cast is what lasts from one episode of a run to the next.
+type cast struct {
+	stream engine.Stream
+	pool   *agents.Pool
+	memory map[string]any
+}
+
+func (s *Scenario) newCast(stream engine.Stream) *cast {
+	return &cast{stream, agents.NewPool(s.kinds, s.agents, stream.Named("agents")), map[string]any{}}
+}
+
+// world builds one episode, up to time 0. The caller closes its engine.
+func (s *Scenario) world(c *cast, log *traces.Log, index int, training bool) (*nodes.World, error) {
+	episode := agents.Episode{Engine: new(engine.Engine), Log: log, Stream: c.stream.Named("measured").Index(index),
+		Duration: s.Duration, Training: training, Index: index, Count: s.Episodes}
+	if training {
+		episode.Stream, episode.Count = c.stream.Named("training").Index(index), s.Training.Episodes
+		if s.Training.Duration != nil {
+			episode.Duration = *s.Training.Duration
+		}
+	}
+	log.Follow(episode.Engine)
+	c.pool.Begin(episode)
+	w := &nodes.World{Engine: episode.Engine, Log: log, Stream: episode.Stream, Agents: c.pool, Memory: c.memory,
+		Field: pointOf(s.Field.SizeM), Duration: episode.Duration, Training: training}
+	w.Medium = channels.NewMedium(w.Engine, &s.Channel, w.Stream.Named("channel"))
+	if err := s.populate(w, index); err != nil {
+		w.Engine.Close()
+		return nil, s.layers.explain(err)
+	}
+	return w, nil
+}
+
+func (s *Scenario) populate(w *nodes.World, episode int) error {
+	groups := slices.Clip(s.groups)
+	for _, a := range s.attackers {
+		if a.own != nil && a.Enabled {
+			groups = append(groups, a.own)
+		}
+	}
+	for _, g := range groups {
+		added, err := g.place(w)
+		if err == nil {
+			err = g.fit(added.Nodes)
+		}
+		if err != nil {
+			return kind.Under(err, g.key...)
+		}
+	}
+	w.Open(episode)
+	for i, g := range groups {
+		if g.battery != nil && g.radio != nil && g.size() > 0 {
+			g.battery.Install(w.Groups[i])
+		}
+	}
+	ready, err := s.enlist(w, groups)
+	if err != nil {
+		return err
+	}
+	if err := build(w, s.wires, s.apps); err != nil {
+		return err
+	}
+	for i, a := range s.attackers {
+		if a.Enabled {
+			if err := a.kind.Attack(ready[i]); err != nil {
+				return kind.Under(err, a.key...)
+			}
+		}
+	}
+	if err := build(w, s.defenders); err != nil {
+		return err
+	}
+	if !w.Training {
+		battery.Record(w, s.MeasureFrom)
+		w.StartCensus()
+	}
+	return nil
+}
+
+// enlist gives each attacker its nodes. Disabled ones pick too, so that switching one off moves no other.
+func (s *Scenario) enlist(w *nodes.World, groups []*group) ([]*attackers.Attacker, error) {
+	ready, taken := make([]*attackers.Attacker, len(s.attackers)), map[*nodes.Node]bool{}
+	for i, a := range s.attackers {
+		var own []*nodes.Node
+		if a.own == nil {
+			var err error
+			if own, err = a.capture(w, taken); err != nil {
+				return nil, kind.Under(err, a.key...)
+			}
+		} else if a.Enabled {
+			own = w.Groups[slices.Index(groups, a.own)].Nodes
+		}
+		ready[i] = attackers.New(w.Part(a.name), a.kind, &a.window, own, a.Enabled)
+	}
+	return ready, nil
+}
+
+func build(w *nodes.World, lists ...[]component) error {
+	for _, list := range lists {
+		for _, c := range list {
+			if builder, ok := c.settings.(nodes.Component); ok && c.Enabled {
+				if err := builder.Build(w.Part(c.name)); err != nil {
+					return kind.Under(err, c.key...)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Folds returns fresh folds for the metrics of the scenario's components. A disabled attacker or defender
+// keeps its metrics, so that runs with and without it have the same columns.
+func (s *Scenario) Folds() *traces.Folds {
+	folds := traces.NewFolds(s.MeasureFrom, s.Duration)
+	MeasureWorld(folds)
+	components := slices.Concat(s.apps, s.defenders)
+	for _, a := range s.attackers {
+		attackers.Measure(folds.Meter(a.name))
+		components = append(components, a.component)
+	}
+	for _, c := range components {
+		if measured, ok := c.settings.(traces.Measured); ok {
+			measured.Measure(folds.Meter(c.name))
+		}
+	}
+	return folds
+}
+
+// MeasureWorld declares the metrics that every run has.
+func MeasureWorld(folds *traces.Folds) {
+	world := folds.Meter(traces.WorldOwner)
+	nodes.MeasureFrames(world)
+	nodes.MeasureCensus(world)
+	battery.Measure(world)
+	agents.Measure(folds.Meter("agents"))
+}
