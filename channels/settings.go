@@ -5,6 +5,7 @@ package channels
 import (
 	"math"
 
+	"fogwar/channels/csi"
 	"fogwar/engine/kind"
 )
 
@@ -13,6 +14,8 @@ type Settings struct {
 	PathLoss       PathLoss `toml:"path_loss" family:"path-loss" default:"{ kind = 'log-distance' }" help:"how a signal weakens with distance"`
 	NoiseDBm       float64  `toml:"noise_dbm" default:"-100" min:"-200" max:"0" help:"noise power at every receiver"`
 	IgnoreBelowDBm *float64 `toml:"ignore_below_dbm" min:"-250" max:"50" help:"weaker signals are left out; by default 10 dB under the noise"`
+
+	CSI csi.Settings `toml:"csi" help:"the channel state that receivers estimate, for the defenders that ask for it"`
 }
 
 // Floor returns the power in dBm below which signals are left out.

@@ -3,6 +3,7 @@ package nodes
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -163,4 +164,14 @@ func Find[T any](w *World, key, name string) (T, error) {
 		}
 	}
 	return value, kind.Under(kind.Unknown("(or switched off, or unsuitable) component", name, fitting), key)
+}
+
+// Offers returns every value of that type that the components built so far have offered, in order of name.
+func Offers[T any](w *World) (values []T) {
+	for _, name := range slices.Sorted(maps.Keys(w.offers)) {
+		if value, ok := w.offers[name].(T); ok {
+			values = append(values, value)
+		}
+	}
+	return values
 }
