@@ -45,8 +45,8 @@ func (c *Cascade) Answer(q Question) (parities []byte) {
 }
 
 // Reconcile corrects the bits towards those of the end that answers, given the share expected to differ.
-// It gives up when ask returns nil. It returns how many parities were sent and how many bits it flipped.
-func (c *Cascade) Reconcile(disagree float64, ask func(Question) []byte) (leaked, flipped int) {
+// It gives up when ask returns nil. It returns how many parities were sent.
+func (c *Cascade) Reconcile(disagree float64, ask func(Question) []byte) (leaked int) {
 	n := len(c.Bits)
 	var sizes [passes]int
 	var places [passes][]int // of each bit in the pass's order
@@ -60,7 +60,7 @@ func (c *Cascade) Reconcile(disagree float64, ask func(Question) []byte) (leaked
 		whole := Question{pass, 0, n, sizes[pass]}
 		theirs := ask(whole)
 		if theirs == nil {
-			return leaked, flipped
+			return leaked
 		}
 		odd[pass], leaked = c.Answer(whole), leaked+len(theirs)
 		for block, parity := range theirs {
@@ -74,16 +74,16 @@ func (c *Cascade) Reconcile(disagree float64, ask func(Question) []byte) (leaked
 			}
 			wrong, asked := c.bisect(p, block*sizes[p], min((block+1)*sizes[p], n), ask)
 			if leaked += asked; wrong < 0 {
-				return leaked, flipped
+				return leaked
 			}
 			c.Bits[wrong] ^= 1
 			for earlier := range pass + 1 {
 				odd[earlier][places[earlier][wrong]/sizes[earlier]] ^= 1
 			}
-			p, flipped = 0, flipped+1 // the smallest blocks cost the fewest questions
+			p = 0 // the smallest blocks cost the fewest questions
 		}
 	}
-	return leaked, flipped
+	return leaked
 }
 
 // bisect finds a wrong bit in a block whose parity differs, or returns -1 if a question goes unanswered.

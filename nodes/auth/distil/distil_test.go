@@ -42,7 +42,7 @@ func TestReferenceBlocks(t *testing.T) {
 			}
 			a, b := distil.Quantise(samples[0], c.guard), distil.Quantise(samples[1], c.guard)
 			ours, theirs := distil.NewCascade(distil.Sift(a, b), engine.Seed(int64(block))), distil.NewCascade(distil.Sift(b, a), engine.Seed(int64(block)))
-			leaked, _ := ours.Reconcile(odds.Disagree, theirs.Answer)
+			leaked := ours.Reconcile(odds.Disagree, theirs.Answer)
 			if leaks += float64(leaked) / blocks; bytes.Equal(ours.Bits, theirs.Bits) {
 				keys += float64(distil.KeyLength(len(ours.Bits), odds.Guessed, 0, leaked)) / blocks
 			}
@@ -53,7 +53,7 @@ func TestReferenceBlocks(t *testing.T) {
 	}
 }
 
-func TestCascadeCountsEveryParityAndFlipsOnlyWrongBits(t *testing.T) {
+func TestCascadeCountsEveryParityAndAddsNoErrors(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 200).Draw(t, "bits")
 		bits := rapid.SliceOfN(rapid.ByteRange(0, 1), n, n)
@@ -65,15 +65,15 @@ func TestCascadeCountsEveryParityAndFlipsOnlyWrongBits(t *testing.T) {
 			return count
 		}
 		before, sent, patience := differing(), 0, rapid.IntRange(0, 1000).Draw(t, "answers")
-		leaked, flipped := ours.Reconcile(rapid.Float64Range(0, 0.5).Draw(t, "expected"), func(q distil.Question) []byte {
+		leaked := ours.Reconcile(rapid.Float64Range(0, 0.5).Draw(t, "expected"), func(q distil.Question) []byte {
 			if patience--; patience < 0 {
 				return nil
 			}
 			sent += len(theirs.Answer(q))
 			return theirs.Answer(q)
 		})
-		if leaked != sent || differing() != before-flipped {
-			t.Fatalf("%d of %d parities counted; %d flips took %d errors to %d", leaked, sent, flipped, before, differing())
+		if leaked != sent || differing() > before {
+			t.Fatalf("%d of %d parities counted; %d errors became %d", leaked, sent, before, differing())
 		}
 	})
 }

@@ -1,0 +1,124 @@
+package auth
+
+import (
+	"math"
+
+	"fogwar/engine/portable"
+	"fogwar/nodes/auth/detection"
+	"fogwar/traces"
+)
+
+// verdict is one tested packet, with the truth about it.
+type verdict struct {
+	distance         float64
+	gain             float64 // its mean power over the claimed sender's
+	forged, rejected bool
+}
+
+// The codes of verdicts, as events hold them.
+const (
+	acceptedGenuine = iota
+	rejectedGenuine
+	acceptedForged
+	rejectedForged
+)
+
+func (v verdict) code() (code int64) {
+	if v.forged {
+		code = acceptedForged
+	}
+	if v.rejected {
+		code++
+	}
+	return code
+}
+
+// tally counts verdicts by code.
+type tally [4]float64
+
+func (t *tally) genuine() float64     { return t[acceptedGenuine] + t[rejectedGenuine] }
+func (t *tally) forged() float64      { return t[acceptedForged] + t[rejectedForged] }
+func (t *tally) packets() float64     { return t.genuine() + t.forged() }
+func (t *tally) falseAlarms() float64 { return traces.Ratio(t[rejectedGenuine], t.genuine()) }
+func (t *tally) misses() float64      { return traces.Ratio(t[acceptedForged], t.forged()) }
+
+// payoff returns the mean for a packet.
+func (t *tally) payoff(p detection.Payoff) float64 {
+	return traces.Ratio(portable.Dot(t[:], []float64{p.AcceptGenuine, p.RejectGenuine, p.AcceptForged, p.RejectForged}), t.packets())
+}
+
+// Distances are counted in bins of 1/200 up to 2, and of 1/4 from there. The last bin holds all beyond 100.
+const (
+	fineBins, fineReach, coarseWidth = 400, 2, 0.25
+	distanceBins                     = fineBins + int((detection.Highest-fineReach)/coarseWidth) + 1
+)
+
+func binOf(distance float64) int {
+	if distance < fineReach {
+		return int(distance * (fineBins / fineReach))
+	}
+	return fineBins + int((min(distance, detection.Highest)-fineReach)/coarseWidth)
+}
+
+func upperEdge(bin int) float64 {
+	if bin < fineBins {
+		return float64(bin+1) / (fineBins / fineReach)
+	}
+	return fineReach + float64(bin+1-fineBins)*coarseWidth
+}
+
+// evidence finds the best fixed threshold for some packets: by the closed forms where they hold,
+// which takes one gain for all forgeries, and otherwise in hindsight.
+type evidence struct {
+	exact           detection.Link
+	mixedGains      bool
+	genuine, forged float64
+	bins            [distanceBins]struct{ genuine, forged float64 }
+}
+
+func (e *evidence) packets() float64 { return e.genuine + e.forged }
+
+func (e *evidence) add(v verdict) {
+	bin := &e.bins[binOf(v.distance)]
+	if !v.forged {
+		e.genuine, bin.genuine = e.genuine+1, bin.genuine+1
+		return
+	}
+	e.mixedGains = e.mixedGains || e.forged > 0 && math.Abs(v.gain/e.exact.ForgedGain-1) > 1e-9
+	e.forged, bin.forged, e.exact.ForgedGain = e.forged+1, bin.forged+1, v.gain
+}
+
+// fade halves the weight of the past now and then, to follow a change in the attack.
+func (e *evidence) fade() {
+	const memory = 2000 // packets
+	if e.packets() < memory {
+		return
+	}
+	e.genuine, e.forged = e.genuine/2, e.forged/2
+	for i := range e.bins {
+		e.bins[i].genuine, e.bins[i].forged = e.bins[i].genuine/2, e.bins[i].forged/2
+	}
+}
+
+func (e *evidence) best(p detection.Payoff) (threshold, payoff float64) {
+	switch {
+	case e.packets() == 0:
+		return math.NaN(), math.NaN()
+	case e.forged == 0:
+		return detection.Highest, p.AcceptGenuine
+	case e.exact.Tones > 0 && !e.mixedGains:
+		return e.exact.Best(p, e.forged/e.packets())
+	}
+	t := tally{rejectedGenuine: e.genuine, rejectedForged: e.forged}
+	payoff = t.payoff(p)
+	for i, bin := range e.bins {
+		if bin.genuine+bin.forged == 0 {
+			continue
+		}
+		t = tally{t[acceptedGenuine] + bin.genuine, t[rejectedGenuine] - bin.genuine, t[acceptedForged] + bin.forged, t[rejectedForged] - bin.forged}
+		if earned := t.payoff(p); earned > payoff {
+			threshold, payoff = upperEdge(i), earned
+		}
+	}
+	return threshold, payoff
+}
