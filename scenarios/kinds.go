@@ -8,10 +8,13 @@ import (
 	"fogwar/agents/minimax"
 	"fogwar/agents/tabular"
 	"fogwar/attackers"
+	"fogwar/attackers/impersonator"
 	"fogwar/channels"
 	"fogwar/engine/kind"
 	"fogwar/nodes/aodv"
 	"fogwar/nodes/apps"
+	"fogwar/nodes/auth"
+	"fogwar/nodes/auth/keygen"
 	"fogwar/nodes/mac"
 )
 
@@ -32,5 +35,8 @@ func Kinds() []kind.Kind {
 		minimax.Kinds(),
 
 		// The five models.
+		auth.Kinds(),
+		keygen.Kinds(),
+		impersonator.Kinds(),
 	)
 }
