@@ -54,8 +54,14 @@ func MeasureDelivery(m traces.Meter, deadline engine.Time) {
 		d.delay.Add(age.Seconds())
 		d.delays.Add(age)
 		d.hops.Add(float64(e.B))
-		if d.bytes += e.X; age <= deadline {
+		if age <= deadline {
 			d.onTime++
+		}
+	})
+	// Throughput goes by the time of arrival, or the backlog at the end of a warm-up would be missing from it.
+	m.On(PacketDelivered(), func(e *traces.Event) {
+		if !uncounted[e.Peer] {
+			d.bytes += e.X
 		}
 	})
 	d.declare(m)

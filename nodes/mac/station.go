@@ -105,6 +105,8 @@ type access interface {
 	contend()
 	// again is called after each attempt. If the frame is done with, it has left the queue, which may be empty.
 	again(done bool, length int32)
+	// makeWay is called when the station is about to send an ACK.
+	makeWay()
 }
 
 func (s *station) attach(n *nodes.Node, c *Common, t *timing, a access, config channels.RadioConfig) {
@@ -247,6 +249,7 @@ func (s *station) Decoded(t *channels.Transmission, wanted bool) {
 		if f.AckRequest && !s.acking {
 			s.acking, s.ack.To, s.ack.Sequence = true, f.Transmitter, f.Sequence
 			s.ackWait = s.engine.After(s.timing.ackGap, s.sendAck)
+			s.access.makeWay()
 		}
 		if !f.Accepted {
 			f.Accepted = true

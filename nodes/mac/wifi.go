@@ -93,6 +93,9 @@ func (d *dcf) contend() {
 
 func (d *dcf) again(bool, int32) { d.backOff(d.draw(min(minWindow<<min(d.retry, 8), maxWindow))) }
 
+// makeWay does nothing: the ACK comes before DIFS has passed, and then freezes the backoff like any frame.
+func (*dcf) makeWay() {}
+
 func (d *dcf) backOff(slots int) {
 	d.slots, d.backingOff, d.counting = slots, true, false
 	d.radio.Sense(true)

@@ -55,7 +55,7 @@ func (w *WPAN) Check() error {
 // Attach implements nodes.RadioKind.
 func (w *WPAN) Attach(n *nodes.Node) (nodes.Link, error) {
 	c := &csma{settings: w}
-	c.assess, c.send = c.assessed, c.turnedAround
+	c.assess, c.send = c.assessed, func() { c.transmit() }
 	c.attach(n, &w.Common, &w.timing, c, channels.RadioConfig{
 		Listener: c, Channel: w.Channel, PowerDBm: w.TxPowerDBm.Draw(n.Stream.Named("power")),
 		SensitivityDBm: w.SensitivityDBm, CCAThresholdDBm: *cmp.Or(w.CCAThresholdDBm, &w.SensitivityDBm),
@@ -88,6 +88,15 @@ func (c *csma) again(done bool, length int32) {
 	}
 }
 
+// makeWay gives up the attempt under way, and starts afresh after the ACK.
+func (c *csma) makeWay() {
+	c.spacedUntil = c.engine.Now() + turnaround + c.timing.ackAirtime + shortSpacing
+	if c.phase == contending && c.queue.Len() > 0 {
+		c.engine.Cancel(c.timer)
+		c.contend()
+	}
+}
+
 // backOff waits out the backoff and the assessment in one event.
 func (c *csma) backOff() {
 	periods := c.draw(1 << min(c.settings.MinExponent+c.backoffs, c.settings.MaxExponent))
@@ -95,27 +104,15 @@ func (c *csma) backOff() {
 }
 
 func (c *csma) assessed() {
-	if c.acking || c.radio.Busy() {
-		c.yield()
+	if !c.acking && !c.radio.Busy() {
+		c.timer = c.engine.After(turnaround, c.send)
 		return
 	}
-	c.timer = c.engine.After(turnaround, c.send)
-}
-
-func (c *csma) yield() {
 	if c.backoffs++; c.backoffs > c.settings.MaxBackoffs {
 		c.finish(nodes.ChannelBusy)
 		return
 	}
 	c.backOff()
-}
-
-func (c *csma) turnedAround() {
-	if c.acking {
-		c.yield()
-		return
-	}
-	c.transmit()
 }
 
 // Sensed implements channels.Listener. CSMA/CA samples the channel, and does not watch it.

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"fogwar/engine/needs"
+	"fogwar/scenarios"
+	"fogwar/scenarios/scenariotest"
+	"fogwar/traces"
+)
+
+// means is, by peer and figure, the mean over its seeds.
+type means func(peer, figure string) float64
+
+// eachCase runs the cases whose names match over five seeds, beside the peers' stored results.
+func eachCase(t *testing.T, match func(string) bool, check func(t *testing.T, c peerCase, ours traces.Metrics, theirs means)) {
+	shared := needs.Shared(t, "")
+	var results map[string]map[string]map[string]json.RawMessage
+	text, err := os.ReadFile(needs.Shared(t, "peers/results.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &results)
+	}
+	cases, casesErr := readCases(shared)
+	if err != nil || casesErr != nil {
+		t.Fatal(err, casesErr)
+	}
+	ran := 0
+	for name, c := range cases {
+		if !match(name) {
+			continue
+		}
+		ran++
+		t.Run(name, func(t *testing.T) {
+			file, sets := c.scenario(shared)
+			s, err := scenarios.Load(file, sets, scenarios.Kinds())
+			if err != nil {
+				t.Fatal(err)
+			}
+			check(t, c, scenariotest.Mean(t, s, 5), func(peer, figure string) float64 {
+				var stored struct{ Mean float64 }
+				if err := json.Unmarshal(results[name][peer][figure], &stored); err != nil {
+					t.Fatal(peer, figure, err)
+				}
+				return stored.Mean
+			})
+		})
+	}
+	if ran == 0 {
+		t.Fatal("no case matches")
+	}
+}
+
+func prefixed(prefix string) func(string) bool {
+	return func(name string) bool { return strings.HasPrefix(name, prefix) }
+}
+
+func between(t *testing.T, what string, ours, low, high float64) {
+	t.Helper()
+	if t.Logf("%s %.4f, allowed %.4f to %.4f", what, ours, low, high); !(ours >= low && ours <= high) {
+		t.Fail()
+	}
+}
+
+func near(t *testing.T, what string, ours, theirs, share float64) {
+	t.Helper()
+	t.Logf("%s is %+.1f%% of ns-3's %.2f", what, 100*(ours/theirs-1), theirs)
+	between(t, what, ours, theirs*(1-share), theirs*(1+share))
+}
+
+func TestDCFSaturation(t *testing.T) {
+	eachCase(t, prefixed("dcf-"), func(t *testing.T, _ peerCase, ours traces.Metrics, theirs means) {
+		near(t, "throughput", outcomeOf(ours).Throughput, theirs("ns3", "throughput_kbps"), 0.03)
+	})
+}
+
+func TestCSMAThroughput(t *testing.T) {
+	eachCase(t, prefixed("csma-"), func(t *testing.T, c peerCase, ours traces.Metrics, theirs means) {
+		tolerance := 0.10
+		if c.number("senders") == 1 {
+			tolerance = 0.03
+		}
+		near(t, "throughput", outcomeOf(ours).Throughput, theirs("ns3", "throughput_kbps"), tolerance)
+	})
+}
+
+func TestLinkSuccess(t *testing.T) {
+	eachCase(t, prefixed("link-"), func(t *testing.T, _ peerCase, ours traces.Metrics, theirs means) {
+		success := theirs("ns3", "success_ratio")
+		between(t, "success", outcomeOf(ours).Delivery, success-0.02, success+0.02)
+	})
+}
+
+func TestWiFiRouting(t *testing.T) {
+	shortest := map[string]float64{"wifi-50": 1.6, "wifi-100": 1.9, "wifi-500-light": 3.9, "wifi-500": 3.9}
+	eachCase(t, func(name string) bool { return shortest[name] > 0 }, func(t *testing.T, c peerCase, metrics traces.Metrics, theirs means) {
+		ours := outcomeOf(metrics)
+		ns3, ns2 := theirs("ns3", "delivery_ratio"), theirs("ns2", "delivery_ratio")
+		between(t, "delivery", ours.Delivery, math.Max(ns3, ns2)-0.01, math.Min(ns3, ns2)+0.01)
+		between(t, "hops", ours.Hops, shortest[c.name]-0.05, theirs("ns2", "mean_hops"))
+		ns3, ns2 = theirs("ns3", "mean_delay_ms")/theirs("ns3", "mean_hops"), theirs("ns2", "mean_delay_ms")/theirs("ns2", "mean_hops")
+		between(t, "ms a hop", ours.DelayMs/ours.Hops, 0.75*math.Min(ns3, ns2), 1.25*math.Max(ns3, ns2))
+	})
+}
+
+func TestWPANRouting(t *testing.T) {
+	eachCase(t, prefixed("wpan-all-60-tuned"), func(t *testing.T, _ peerCase, metrics traces.Metrics, theirs means) {
+		ours, delivery := outcomeOf(metrics), theirs("ns3", "delivery_ratio")
+		between(t, "delivery", ours.Delivery, delivery-0.03, delivery+0.03)
+		near(t, "hops", ours.Hops, theirs("ns3", "mean_hops"), 0.25)
+	})
+}

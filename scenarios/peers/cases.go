@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// peerCase is one line of the peers' cases.txt.
+type peerCase struct {
+	name    string
+	peers   []string
+	options map[string]string
+}
+
+func readCases(shared string) (map[string]peerCase, error) {
+	text, err := os.ReadFile(filepath.Join(shared, "peers", "cases.txt"))
+	cases := map[string]peerCase{}
+	for line := range strings.Lines(string(text)) {
+		words := strings.Fields(line)
+		if len(words) < 3 || words[0] == "#" {
+			continue
+		}
+		c := peerCase{words[0], strings.Split(words[1], ","), map[string]string{}}
+		for _, option := range words[3:] {
+			key, value, _ := strings.Cut(option, "=")
+			if c.options[key] = value; strings.HasPrefix(value, "layouts/") {
+				c.options[key] = filepath.Join(shared, "peers", value)
+			}
+		}
+		cases[c.name] = c
+	}
+	return cases, err
+}
+
+func (c peerCase) number(key string) float64 {
+	x, _ := strconv.ParseFloat(c.options[key], 64)
+	return x
+}
+
+// scenario returns the file, and the settings over it, with which fogwar does the case's work.
+func (c peerCase) scenario(shared string) (file string, sets []string) {
+	set := func(format string, args ...any) { sets = append(sets, fmt.Sprintf(format, args...)) }
+	if file = "peer-cell.toml"; c.options["test"] != "" {
+		c.singleHop(set)
+	} else {
+		if file = "peer-wifi.toml"; c.options["radio"] == "wpan" {
+			file = "peer-wpan.toml"
+		}
+		c.multiHop(set)
+	}
+	return filepath.Join(shared, "scenarios", file), sets
+}
+
+func (c peerCase) singleHop(set func(string, ...any)) {
+	set("duration=%v", 1+c.number("duration"))
+	set("measure_from=1")
+	set("apps.load.payload_bytes=%s", c.options["payload"])
+	set("field.size_m=[1, 1]")
+	set("nodes.senders.count=%s", cmp.Or(c.options["senders"], "1"))
+	if c.options["test"] != "dcf" {
+		set("radio={ kind = '802.15.4', tx_power_dbm = 0, sensitivity_dbm = -120, cca_threshold_dbm = -96.58, queue_packets = 100000 }")
+		set("channel.noise_dbm=-106.987")
+	}
+	if c.options["rate"] != "" {
+		set("apps.load={ kind = 'poisson', interval = %v }", 1/c.number("rate"))
+	}
+	if c.options["test"] == "link" {
+		set("channel.path_loss={ kind = 'log-distance' }")
+		set("nodes={ sink.positions = [[0, 0]], senders.positions = [[%s, 0]] }", c.options["distance"])
+		set("apps.load={ kind = 'periodic', interval = '10ms' }")
+		set("radio.acks=false")
+	}
+}
+
+func (c peerCase) multiHop(set func(string, ...any)) {
+	set("duration=%v", 10+c.number("duration"))
+	set("nodes.all.layout=%q", c.options["layout"])
+	set("apps.readings={ from = 'all[1..%s]', interval = %s, stagger = %v, stop = %v }", c.options["sources"], c.options["interval"],
+		cmp.Or(c.number("stagger"), c.number("interval")/c.number("sources")), 5+c.number("duration"))
+	set("routing={ active_route_timeout = %s, ttl_start = %s, link_feedback = %v, hellos = %v }", cmp.Or(c.options["routeTimeout"], "10"),
+		cmp.Or(c.options["aodv.TtlStart"], "5"), c.options["linkFeedback"] != "0", c.options["hello"] == "1")
+	if c.options["floor"] != "" {
+		set("channel.ignore_below_dbm=%s", c.options["floor"])
+	}
+	if c.options["moves"] != "" {
+		set("nodes.all.mobility={ kind = 'ns2', file = %q }", c.options["moves"])
+	}
+}
