@@ -36,6 +36,11 @@ func FrameResent() traces.Type {
 	return t
 }
 
+// FrameFailed is a MAC giving up on a frame. Its addressee may have it all the same, if only the ACKs were lost.
+func FrameFailed() traces.Type {
+	return traces.Type{Name: "failed", Node: "transmitter", Peer: "to", Packet: "packet", B: "reason", Labels: ReasonNames()}
+}
+
 // FrameObserved is a frame as one receiver decoded it. It is recorded only on request.
 func FrameObserved() traces.Type {
 	return traces.Type{Name: "observed", Node: "observer", Peer: "from", Packet: "packet", A: "to", B: "class",

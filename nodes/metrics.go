@@ -104,6 +104,10 @@ func MeasureFrames(m traces.Meter) {
 	frames.On(FrameResent(), func(*traces.Event) { retries++ })
 	frames.Metric("sent", "all frames on the air, with retries and ACKs", func() float64 { return onAir + retries })
 	frames.Metric("retries", "of those, retries by a MAC", func() float64 { return retries })
+	var failures [math.MaxUint8 + 1]float64
+	frames.On(FrameFailed(), func(e *traces.Event) { failures[uint8(e.B)]++ })
+	frames.Metric("no_ack", "frames that a MAC gave up after its last retry", func() float64 { return failures[NoAck] })
+	frames.Metric("channel_busy", "frames that it gave up because the channel was never clear", func() float64 { return failures[ChannelBusy] })
 	for _, count := range []struct {
 		meter      traces.Meter
 		name, what string

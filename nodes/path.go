@@ -1,5 +1,7 @@
 package nodes
 
+import "fogwar/traces"
+
 // Route moves a packet on from this node: along a wire, by the routing protocol, or straight to its destination.
 func (n *Node) Route(p *Packet, from ID) {
 	wires := n.World.Wires
@@ -75,6 +77,9 @@ func (n *Node) Emit(f *Frame, retry int) {
 // Finish is for links: it ends their care of a frame, and releases it.
 func (n *Node) Finish(f *Frame, outcome Reason) {
 	n.Drop(&f.Packet, max(outcome, Lost)) // if it did arrive, the copy that went on outranks this
+	if outcome == NoAck || outcome == ChannelBusy {
+		n.World.failed.Emit(traces.Event{Node: n.ID, Peer: f.To, Packet: f.Number, B: int64(outcome)})
+	}
 	if n.hooks != nil {
 		for _, fn := range n.hooks.finish {
 			fn(f, outcome)

@@ -45,11 +45,11 @@ type World struct {
 	traffic   []Pair
 	overheard bool
 
-	sent, resent traces.Emitter
-	packets      int64
-	fates        []*fate
-	spareFates   *fate
-	spareFrames  *Frame
+	sent, resent, failed traces.Emitter
+	packets              int64
+	fates                []*fate
+	spareFates           *fate
+	spareFrames          *Frame
 }
 
 // Group is the nodes of one [nodes.NAME] table, or those that one attacker brought.
@@ -123,7 +123,7 @@ func (w *World) Open(episode int) {
 	if !world.Recording() {
 		return
 	}
-	w.sent, w.resent = frames.Declare(FrameSent()), frames.Declare(FrameResent())
+	w.sent, w.resent, w.failed = frames.Declare(FrameSent()), frames.Declare(FrameResent()), frames.Declare(FrameFailed())
 	world.Declare(traces.EpisodeStarted()).Emit(traces.Event{Node: traces.NoNode, A: int64(episode), B: int64(len(w.Nodes))})
 	description := Placed()
 	for _, g := range w.Groups {

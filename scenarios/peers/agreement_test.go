@@ -16,8 +16,8 @@ import (
 // means is, by peer and figure, the mean over its seeds.
 type means func(peer, figure string) float64
 
-// eachCase runs the cases whose names match over five seeds, beside the peers' stored results.
-func eachCase(t *testing.T, match func(string) bool, check func(t *testing.T, c peerCase, ours traces.Metrics, theirs means)) {
+// eachCase runs the cases whose names match over that many seeds, beside the peers' stored results.
+func eachCase(t *testing.T, seeds int, match func(string) bool, check func(t *testing.T, c peerCase, ours traces.Metrics, theirs means)) {
 	shared := needs.Shared(t, "")
 	var results map[string]map[string]map[string]json.RawMessage
 	text, err := os.ReadFile(needs.Shared(t, "peers/results.json"))
@@ -40,7 +40,7 @@ func eachCase(t *testing.T, match func(string) bool, check func(t *testing.T, c 
 			if err != nil {
 				t.Fatal(err)
 			}
-			check(t, c, scenariotest.Mean(t, s, 5), func(peer, figure string) float64 {
+			check(t, c, scenariotest.Mean(t, s, seeds), func(peer, figure string) float64 {
 				var stored struct{ Mean float64 }
 				if err := json.Unmarshal(results[name][peer][figure], &stored); err != nil {
 					t.Fatal(peer, figure, err)
@@ -72,23 +72,26 @@ func near(t *testing.T, what string, ours, theirs, share float64) {
 }
 
 func TestDCFSaturation(t *testing.T) {
-	eachCase(t, prefixed("dcf-"), func(t *testing.T, _ peerCase, ours traces.Metrics, theirs means) {
+	eachCase(t, 5, prefixed("dcf-"), func(t *testing.T, _ peerCase, ours traces.Metrics, theirs means) {
 		near(t, "throughput", outcomeOf(ours).Throughput, theirs("ns3", "throughput_kbps"), 0.03)
 	})
 }
 
 func TestCSMAThroughput(t *testing.T) {
-	eachCase(t, prefixed("csma-"), func(t *testing.T, c peerCase, ours traces.Metrics, theirs means) {
+	eachCase(t, 20, prefixed("csma-"), func(t *testing.T, c peerCase, ours traces.Metrics, theirs means) {
 		tolerance := 0.10
 		if c.number("senders") == 1 {
 			tolerance = 0.03
 		}
-		near(t, "throughput", outcomeOf(ours).Throughput, theirs("ns3", "throughput_kbps"), tolerance)
+		// The peer counts what was acknowledged, and not what arrived while its ACKs were lost.
+		acknowledged := ours["apps.load.sent"] - ours["frames.no_ack"] - ours["frames.channel_busy"]
+		near(t, "acknowledged", acknowledged*c.number("payload")*8e-3/c.number("duration"), theirs("ns3", "throughput_kbps"), tolerance)
+		t.Logf("delivered %.2f", outcomeOf(ours).Throughput)
 	})
 }
 
 func TestLinkSuccess(t *testing.T) {
-	eachCase(t, prefixed("link-"), func(t *testing.T, _ peerCase, ours traces.Metrics, theirs means) {
+	eachCase(t, 5, prefixed("link-"), func(t *testing.T, _ peerCase, ours traces.Metrics, theirs means) {
 		success := theirs("ns3", "success_ratio")
 		between(t, "success", outcomeOf(ours).Delivery, success-0.02, success+0.02)
 	})
@@ -96,7 +99,7 @@ func TestLinkSuccess(t *testing.T) {
 
 func TestWiFiRouting(t *testing.T) {
 	shortest := map[string]float64{"wifi-50": 1.6, "wifi-100": 1.9, "wifi-500-light": 3.9, "wifi-500": 3.9}
-	eachCase(t, func(name string) bool { return shortest[name] > 0 }, func(t *testing.T, c peerCase, metrics traces.Metrics, theirs means) {
+	eachCase(t, 20, func(name string) bool { return shortest[name] > 0 }, func(t *testing.T, c peerCase, metrics traces.Metrics, theirs means) {
 		ours := outcomeOf(metrics)
 		ns3, ns2 := theirs("ns3", "delivery_ratio"), theirs("ns2", "delivery_ratio")
 		between(t, "delivery", ours.Delivery, math.Max(ns3, ns2)-0.01, math.Min(ns3, ns2)+0.01)
@@ -107,7 +110,7 @@ func TestWiFiRouting(t *testing.T) {
 }
 
 func TestWPANRouting(t *testing.T) {
-	eachCase(t, prefixed("wpan-all-60-tuned"), func(t *testing.T, _ peerCase, metrics traces.Metrics, theirs means) {
+	eachCase(t, 5, prefixed("wpan-all-60-tuned"), func(t *testing.T, _ peerCase, metrics traces.Metrics, theirs means) {
 		ours, delivery := outcomeOf(metrics), theirs("ns3", "delivery_ratio")
 		between(t, "delivery", ours.Delivery, delivery-0.03, delivery+0.03)
 		near(t, "hops", ours.Hops, theirs("ns3", "mean_hops"), 0.25)
