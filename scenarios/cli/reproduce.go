@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"fogwar/scenarios"
+	"fogwar/scenarios/sweep"
+	"fogwar/scenarios/sweep/study"
+	"fogwar/traces/report"
+)
+
+type reproduceFlags struct {
+	batchFlags
+	out   string
+	seeds int
+	json  bool
+}
+
+func (p *program) reproduceCommand() *cobra.Command {
+	var f reproduceFlags
+	command := &cobra.Command{
+		Use:   "reproduce [STUDY]",
+		Short: "Set a paper's claims beside our figures, or list the studies",
+		Args:  cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return study.Names(), cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(c *cobra.Command, args []string) error {
+			if err := f.check(c); err != nil {
+				return err
+			}
+			if len(args) > 0 {
+				return p.reproduce(c.Context(), args[0], &f)
+			}
+			if flags := c.Flags(); flags.NFlag() > 1 || flags.NFlag() == 1 && !flags.Changed("json") {
+				return badInput("name a STUDY, of: %v", study.Names())
+			}
+			return p.listStudies(f.json)
+		},
+	}
+	f.register(command)
+	flags := command.Flags()
+	flags.StringVar(&f.out, "out", "", "keep the results in `DIR`, and make only the runs it lacks (default: a new folder under runs/)")
+	flags.IntVar(&f.seeds, "seeds", 0, "use seeds 1 to `N`, instead of the study's own number")
+	flags.BoolVar(&f.json, "json", false, "print the claims and tables as JSON")
+	return command
+}
+
+func (p *program) listStudies(asJSON bool) error {
+	table, titles := report.Table{Header: []string{"Study", "What it shows"}}, map[string]string{}
+	for _, name := range study.Names() {
+		s, err := study.Load(name)
+		if err != nil {
+			return err
+		}
+		table.Rows, titles[name] = append(table.Rows, []string{name, s.Title}), s.Title
+	}
+	if asJSON {
+		return writeJSON(p.stdout, titles)
+	}
+	return table.WriteText(p.stdout)
+}
+
+func (p *program) reproduce(ctx context.Context, name string, f *reproduceFlags) error {
+	s, err := study.Load(name)
+	if err != nil {
+		return &scenarios.InputError{Err: err}
+	}
+	if f.out == "" {
+		f.out = filepath.Join("runs", fileName(s.Name)+time.Now().Format("-20060102-150405"))
+	}
+	bar := p.newProgress()
+	run, err := s.Prepare(f.out, study.Options{Options: p.sweepOptions(f.jobs, bar), Seeds: f.seeds, Charts: f.charts})
+	if err != nil {
+		return &scenarios.InputError{Err: err}
+	}
+	err = run(ctx)
+	if bar.close(); err != nil {
+		return fmt.Errorf("%w\nthe finished runs are kept: go on with --out %s", err, f.out)
+	}
+	outcome, err := s.Evaluate()
+	if err != nil {
+		return badInput("%s: %w\nthe runs are kept: mend the study, and go on with --out %s", name, err, f.out)
+	}
+	if err := sweep.WriteReport(f.out, outcome.Page(), f.charts); err != nil {
+		return err
+	}
+	asJSON := func(w io.Writer) error { return writeJSON(w, outcome) }
+	if err := sweep.WriteFile(filepath.Join(f.out, "claims.json"), asJSON); err != nil {
+		return err
+	}
+	show := outcome.WriteText
+	if f.json {
+		show = asJSON
+	}
+	if err := show(p.stdout); err != nil {
+		return err
+	}
+	p.warn(outcome.Warnings)
+	_, err = fmt.Fprintf(p.asideFrom(f.json), "\nResults are in %s; open %s\n", f.out, filepath.Join(f.out, "report.html"))
+	return err
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"fogwar/scenarios"
+	"fogwar/scenarios/sweep"
+)
+
+// sweepWorker is the hidden command that makes a sweep's runs, one at a time.
+const sweepWorker = "sweep-worker"
+
+// perRun holds the flags of sweep that act inside each run. Any flag that is declared in register reaches the
+// workers and the Slurm tasks on their command lines, and a folder refuses a later command that changes it.
+type perRun struct {
+	flags *pflag.FlagSet
+}
+
+func (r *perRun) register(command *cobra.Command) {
+	r.flags = pflag.NewFlagSet("", pflag.ContinueOnError)
+	command.Flags().AddFlagSet(r.flags)
+}
+
+// simulate makes one run of a sweep.
+func (r *perRun) simulate(ctx context.Context, scenario *scenarios.Scenario, run sweep.Run) (*scenarios.Result, error) {
+	return scenario.Run(ctx, run.Options)
+}
+
+// arguments writes out the flags that were given.
+func (r *perRun) arguments() (args []string) {
+	r.flags.VisitAll(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.Changed {
+				args = append(args, "--"+flag.Name+"="+value)
+			}
+		}
+	})
+	return args
+}
+
+func (p *program) sweepWorkerCommand() *cobra.Command {
+	var each perRun
+	command := &cobra.Command{
+		Use: sweepWorker, Hidden: true, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return sweep.Serve(p.kinds, each.simulate) },
+	}
+	each.register(command)
+	return command
+}

@@ -1,0 +1,176 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"fogwar/scenarios/sweep/journal"
+	"fogwar/scenarios/sweep/slurm"
+)
+
+// Slurm's manual asks programs to spare the controller, so the pause between looks at the queue grows.
+const (
+	firstPause   = 500 * time.Millisecond
+	longestPause = 30 * time.Second
+	patience     = 5 // failed looks in a row
+)
+
+type taskID struct {
+	job   string
+	index int
+}
+
+// follower watches a sweep's tasks. It submits a run once, or again if a task hands it back for lack of time:
+// work that someone cancelled stays cancelled until the next command.
+type follower struct {
+	*submitter
+	batches map[string]openBatch
+	live    map[taskID]bool
+	handed  map[journal.Key]bool
+}
+
+type openBatch struct {
+	sweep *Sweep
+	tasks [][]int
+}
+
+// Submit hands to Slurm the runs that are neither finished nor queued, and waits for all the folder's tasks.
+// If it detaches or its context ends, they go on. It returns the number of tasks that are still queued.
+func (s *Sweep) Submit(ctx context.Context, c Cluster, o Options) (int, error) {
+	u, err := s.newSubmitter(c, o)
+	if err != nil {
+		return 0, err
+	}
+	f := follower{submitter: u, batches: map[string]openBatch{}, live: map[taskID]bool{}, handed: map[journal.Key]bool{}}
+	if err := f.look(ctx); err != nil {
+		return 0, err
+	}
+	if err := s.save(); err != nil {
+		return 0, err
+	}
+	for pause := firstPause; ; pause = min(pause*5/4, longestPause) {
+		waiting, err := f.submitRest(ctx)
+		if err != nil {
+			return len(f.live), err
+		}
+		if c.Detach && waiting > 0 {
+			fmt.Fprintf(c.Log, "%d runs are over the limit on submitted jobs; the same command submits them when there is room\n", waiting)
+		}
+		if c.Detach || len(f.live) == 0 {
+			return len(f.live), nil
+		}
+		if err := f.lookAfter(ctx, pause); err != nil {
+			return len(f.live), fmt.Errorf("%w; the tasks go on: the same command comes back to them, and --cancel stops them", err)
+		}
+	}
+}
+
+// submitRest returns the number of runs that must wait for room in the queue.
+func (f *follower) submitRest(ctx context.Context) (int, error) {
+	rest := func() []int {
+		return slices.DeleteFunc(f.missing(), func(run int) bool { return f.handed[f.key(run)] })
+	}
+	runs := rest()
+	if len(runs) == 0 {
+		return 0, nil
+	}
+	err := f.submit(ctx, runs, func(job string, tasks int) error {
+		for index := range tasks {
+			if err := f.watch(taskID{job, index}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if errors.Is(err, slurm.ErrFull) && len(f.live) > 0 {
+		return len(rest()), nil
+	}
+	return 0, err
+}
+
+func (f *follower) watch(id taskID) error {
+	b, known := f.batches[id.job]
+	if !known {
+		var err error
+		if b.sweep, b.tasks, err = readBatch(batchPath(f.folder, id.job)); err != nil {
+			return err
+		}
+		f.batches[id.job] = b
+	}
+	if id.index >= len(b.tasks) {
+		return fmt.Errorf("the batch file of job %s has no task %d", id.job, id.index)
+	}
+	f.live[id] = true
+	for _, run := range b.tasks[id.index] {
+		f.handed[b.sweep.key(run)] = true
+	}
+	return nil
+}
+
+func (f *follower) lookAfter(ctx context.Context, pause time.Duration) (err error) {
+	for range patience { // a busy controller times out now and then
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+		if err = f.look(ctx); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// look reads the queue and then the results, in that order, so that it has all that an ended task wrote.
+func (f *follower) look(ctx context.Context) error {
+	tasks, err := f.queued(ctx)
+	if err != nil {
+		return err
+	}
+	present, running, reason := map[taskID]bool{}, 0, ""
+	for _, task := range tasks {
+		id := taskID{task.Name, task.Index}
+		present[id] = true
+		if task.Running {
+			running++
+		} else {
+			reason = " (" + task.Reason + ")"
+		}
+		if err := f.watch(id); err != nil {
+			return err
+		}
+	}
+	for id := range f.live {
+		if !present[id] {
+			if err := f.takeBack(id); err != nil {
+				return err
+			}
+		}
+	}
+	if err := f.index.Refresh(); err != nil {
+		return err
+	}
+	total := len(f.distinct())
+	f.options.progress(total-len(f.missing()), total, fmt.Sprintf("%d tasks running, %d waiting%s", running, len(tasks)-running, reason))
+	return nil
+}
+
+// takeBack forgets a task that has ended, and frees the runs that it had no time for.
+func (f *follower) takeBack(id taskID) error {
+	var left []int
+	if err := readJSON(leftoversPath(batchPath(f.folder, id.job), id.index), &left); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	b := f.batches[id.job]
+	for _, run := range b.tasks[id.index] {
+		if _, isLeft := slices.BinarySearch(left, run); isLeft {
+			delete(f.handed, b.sweep.key(run))
+		}
+	}
+	delete(f.live, id)
+	return nil
+}

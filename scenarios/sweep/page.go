@@ -1,0 +1,170 @@
+package sweep
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"fogwar/scenarios/sweep/slurm"
+	"fogwar/scenarios/sweep/stats"
+	"fogwar/traces/report"
+)
+
+const mostRows = 200
+
+func (r *Results) page(series curves) report.Page {
+	page := report.Page{Title: "Sweep of " + r.Name, Warnings: r.Warnings(), Text: []string{fmt.Sprintf(
+		"%d runs by fogwar %s: %d points, each with seeds 1 to %d. Figures are means over seeds; bars, bands and brackets are 95%% intervals.",
+		r.Grid.Runs(), r.Version, r.Grid.Points(), r.Grid.Seeds)}}
+	if err := r.Unfinished(Shard{}); err != nil {
+		page.Warnings = slices.Insert(page.Warnings, 0, fmt.Sprintf("Incomplete (see %s). %v", failuresFile, err))
+	}
+	metrics, curves := report.Section{Title: "Main metrics"}, report.Section{Title: "Series"}
+	add := func(section *report.Section, file string) func([]report.Chart, int) {
+		return func(charts []report.Chart, leftOut int) {
+			section.Charts = append(section.Charts, charts...)
+			if leftOut > 0 {
+				section.Text = fmt.Sprintf("Only the first %d lines of each are drawn. %s has them all.", linesPerChart*chartsPerMetric, file)
+			}
+		}
+	}
+	for _, name := range r.mainMetrics() {
+		add(&metrics, summaryFile)(r.metricCharts(name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(series))[:min(len(series), mostMetrics)] {
+		add(&curves, seriesFile)(r.seriesCharts(name, series[name]))
+	}
+	page.Sections = []report.Section{metrics, {Title: "Means", Text: r.rowsNote(summaryFile), Table: r.Means(mostMetrics, mostRows)}}
+	if r.Grid.Baseline != nil {
+		page.Sections = append(page.Sections, r.differences())
+	}
+	if len(series) > 0 {
+		page.Sections = append(page.Sections, curves)
+	}
+	page.Sections = append(page.Sections, r.again())
+	return page
+}
+
+func (r *Results) rowsNote(file string) string {
+	if r.Grid.Points() > mostRows {
+		return fmt.Sprintf("These are the first %d points. %s has them all, with every metric.", mostRows, file)
+	}
+	return file + " has every metric."
+}
+
+// Means tabulates the first of the main metrics at the first of the points.
+func (r *Results) Means(metrics, points int) report.Table {
+	names := r.mainMetrics()
+	names = names[:min(len(names), metrics)]
+	table := report.Table{Header: slices.Concat(r.Grid.columns(), names)}
+	for point := range min(r.Grid.Points(), points) {
+		row := r.Grid.cells(point)
+		for _, name := range names {
+			row = append(row, Describe(r.Mean(r.Values(point, name))))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+// Describe gives an estimate, and says so if it rests on only some of the seeds.
+func Describe(e stats.Estimate) string {
+	if e.Undefined > 0 && e.N > 0 {
+		return fmt.Sprintf("%v (%d of %d seeds)", e, e.N, e.N+e.Undefined)
+	}
+	return e.String()
+}
+
+func (r *Results) differences() report.Section {
+	baseline, names := *r.Grid.Baseline, r.mainMetrics()
+	section := report.Section{
+		Title: "Paired differences from " + r.Grid.Label(r.Grid.With(0, baseline), baseline.Axis),
+		Text:  "Each run is compared with the baseline's run of the same seed. " + r.rowsNote(differencesFile),
+		Table: report.Table{Header: slices.Concat(r.Grid.columns(), names)},
+	}
+	for point := range min(r.Grid.Points(), mostRows) {
+		if base := r.Grid.With(point, baseline); base != point {
+			row := r.Grid.cells(point)
+			for _, name := range names {
+				row = append(row, Describe(r.Difference(r.Values(point, name), r.Values(base, name))))
+			}
+			section.Table.Rows = append(section.Table.Rows, row)
+		}
+	}
+	return section
+}
+
+func (r *Results) again() report.Section {
+	run := []string{"fogwar", "run", strings.TrimPrefix(r.Path, "example:"), "--seed", "1"}
+	for _, set := range slices.Concat(r.Sets, r.Grid.sets(0)) {
+		run = append(run, "--set", set)
+	}
+	return report.Section{
+		Title: "Run a row again, with its trace",
+		Text: "A sweep keeps no traces. In this folder, the first command makes row 1 of " + runsFile + " again from the stored inputs, " +
+			"and checks its fingerprint. The second makes the first run from the original files.",
+		Code: slurm.ShellLine(slices.Concat([]string{"fogwar", "sweep", "--out", ".", "--trace-row", "1"}, r.Flags)...) + "\n" + slurm.ShellLine(run...),
+	}
+}
+
+// Warnings lists what a reader of the results should know.
+func (r *Results) Warnings() []string {
+	var warnings []string
+	for _, name := range r.Names {
+		if attacker, ok := strings.CutSuffix(name, ".actions"); ok && strings.HasPrefix(name, "attackers.") {
+			warnings = append(warnings, r.idle(attacker)...)
+		}
+	}
+	if n := len(r.index.Disagreed); n > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d runs were made twice and differed, so something in them does not follow the seed. The first result of each is used.", n))
+	}
+	if others := len(r.index.Records) - r.recorded(); others > 0 {
+		warnings = append(warnings, fmt.Sprintf("The folder keeps %d runs that are not on this grid. They return to the tables when their values and seeds do.", others))
+	}
+	return append(warnings, r.notes()...)
+}
+
+func (r *Results) recorded() int {
+	return len(slices.DeleteFunc(r.distinct(), func(run int) bool { return r.index.Records[r.key(run)] == nil }))
+}
+
+// idle flags an attacker that had nodes but did nothing: such a run shows no attack, and no defence.
+func (r *Results) idle(attacker string) []string {
+	var idle []int
+	present, nodes, actions := 0, attacker+".nodes", attacker+".actions"
+	for run, record := range r.records {
+		if record != nil && record.Metric(nodes) > 0 {
+			present++
+			if record.Metric(actions) == 0 {
+				idle = append(idle, run)
+			}
+		}
+	}
+	if len(idle) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s never acted in %d of its %d runs, such as %s.", attacker, len(idle), present, r.Grid.runLabel(idle[0]))}
+}
+
+// notes passes on what the runs themselves remarked, the commonest first.
+func (r *Results) notes() []string {
+	const shown = 5
+	counts := map[string]int{}
+	for _, record := range r.records {
+		if record != nil {
+			for _, note := range record.Notes {
+				counts[note]++
+			}
+		}
+	}
+	notes := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(notes, func(a, b string) int { return counts[b] - counts[a] })
+	for i, note := range notes {
+		notes[i] = fmt.Sprintf("In %d runs: %s", counts[note], note)
+	}
+	if len(notes) > shown {
+		return append(notes[:shown], fmt.Sprintf("The runs have %d other notes.", len(notes)-shown))
+	}
+	return notes
+}
