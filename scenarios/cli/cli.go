@@ -63,6 +63,10 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 		p.examplesCommand(),
 		p.kindsCommand(),
 		p.replayCommand(),
+		p.sweepCommand(),
+		p.sweepWorkerCommand(),
+		p.sweepTaskCommand(),
+		p.reproduceCommand(),
 	)
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
