@@ -47,7 +47,7 @@ func drop(*nodes.Frame) nodes.Reason { return nodes.ByAttacker }
 
 // corruptRelays does harm to each packet that the attacker's nodes should relay, with that chance.
 func (a *Attacker) corruptRelays(forge bool, chance float64, harm nodes.Filter) error {
-	if !a.Captured && !forge {
+	if !a.Captured && len(a.Nodes) > 0 && !forge {
 		return kind.Errorf("among", "missing: nodes that an attacker brings never relay, so without forged routes no packet would come to it")
 	}
 	for _, n := range a.Nodes {
