@@ -34,6 +34,7 @@ type Core struct {
 	trainer         *nn.Trainer
 	replay          replay
 	updates         int
+	largestValue    float64 // in the latest batch
 	largestReward   float64
 
 	drawn     []int
@@ -65,11 +66,16 @@ func (c *Core) Value(output float32) float64 {
 	return float64(output)
 }
 
-func (c *Core) output(value float64) float64 {
+// miss is the error of an output. On the log scale it is relative to the output's own value. A difference of
+// logarithms would settle at the mean logarithm of the targets, and so make light of rare disasters.
+func (c *Core) miss(output, target float32) float32 {
+	value := c.Value(output)
+	c.largestValue = max(c.largestValue, math.Abs(value))
 	if c.settings.Scale == "log" {
-		return math.Copysign(portable.Log(1+math.Abs(value)), value)
+		const limit = 100 // met only while the network is far off
+		return float32(min(max((value-float64(target))/(1+math.Abs(value)), -limit), limit))
 	}
-	return value
+	return output - target
 }
 
 // Check returns an error unless the network can take these features.
@@ -112,15 +118,24 @@ func (c *Core) Learn(t *Transition, progress float64) error {
 	}
 	c.updates++
 	c.drawBatch()
+	c.largestValue = 0
 	loss := c.trainer.Step(c.batch, s.LearningRate*(1-float64((1-s.AnnealTo)*min(1, progress))))
 	c.Loss.Add(loss)
 
 	// No true value is beyond the largest reward, earned for ever.
-	if bound := c.output((1 + c.largestReward) / (1 - s.Discount)); !(math.Sqrt(loss) < 100*bound) {
-		return fmt.Errorf("training diverged: the loss is %.3g at update %d; lower learning_rate from %g, or raise target_every from %d",
-			loss, c.updates, s.LearningRate, s.TargetEvery)
+	if bound := (1 + c.largestReward) / (1 - s.Discount); !(c.largestValue < c.leeway()*bound) || math.IsNaN(loss) {
+		return fmt.Errorf("training diverged: at update %d a value is %.3g, and no reward was beyond %.3g; lower learning_rate from %g, or raise target_every from %d",
+			c.updates, c.largestValue, c.largestReward, s.LearningRate, s.TargetEvery)
 	}
 	return nil
+}
+
+// leeway is how many times too large a value may be on the way, and still come back.
+func (c *Core) leeway() float64 {
+	if c.settings.Scale == "log" {
+		return 1e15
+	}
+	return 100
 }
 
 func (c *Core) startTraining() {
@@ -129,7 +144,7 @@ func (c *Core) startTraining() {
 		optimizer = nn.SGD
 	}
 	c.trainer, c.drawn = nn.NewTrainer(c.online, optimizer), make([]int, s.Batch)
-	c.batch = nn.Batch{Inputs: make([]float32, s.Batch*c.inputs), Picks: make([]int, s.Batch), Targets: make([]float32, s.Batch)}
+	c.batch = nn.Batch{Inputs: make([]float32, s.Batch*c.inputs), Picks: make([]int, s.Batch), Targets: make([]float32, s.Batch), Miss: c.miss}
 	if s.Discount > 0 {
 		c.target = c.online.Clone()
 	}
@@ -161,7 +176,7 @@ func (c *Core) drawBatch() {
 			value += float64(discount * c.worth(&c.next))
 			followed++
 		}
-		c.batch.Targets[row] = float32(c.output(value))
+		c.batch.Targets[row] = float32(value)
 	}
 }
 

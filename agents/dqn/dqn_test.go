@@ -154,4 +154,3 @@ func TestExplorationFalls(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
-

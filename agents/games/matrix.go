@@ -7,6 +7,8 @@ package games
 import (
 	"math"
 	"slices"
+
+	"fogwar/engine/portable"
 )
 
 // Matrix solves matrix games of one size, without allocating. A game is its costs, row by row.
@@ -56,6 +58,18 @@ func (m *Matrix) MaxMin(costs []float64) float64 {
 	}
 	m.play(row, column)
 	return value
+}
+
+// Against fills in what each row costs against the column strategy, and each column against the row strategy.
+// Either result may be nil.
+func Against(byRow, byColumn, costs, row, column []float64) {
+	for i := range byRow {
+		byRow[i] = portable.Dot(column, costs[i*len(column):])
+	}
+	clear(byColumn)
+	for i, chance := range row {
+		portable.AddScaled(byColumn, chance, costs[i*len(byColumn):])
+	}
 }
 
 func (m *Matrix) play(row, column int) {

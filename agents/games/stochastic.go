@@ -86,22 +86,17 @@ func (g *Game) solve(rule func(*Matrix, []float64) float64) (*Solution, error) {
 func (g *Game) WorstCase(row Policy) []float64 {
 	replies := make([]float64, g.Columns)
 	return g.iterate(func(state int, costs []float64) float64 {
-		clear(replies)
-		for i, chance := range row[state] {
-			portable.AddScaled(replies, chance, costs[i*g.Columns:])
-		}
+		Against(nil, replies, costs, row[state], nil)
 		return slices.Max(replies)
 	})
 }
 
 // BestCase returns the least that the row player can pay against the column player's policy, from each state.
 func (g *Game) BestCase(column Policy) []float64 {
+	replies := make([]float64, g.Rows)
 	return g.iterate(func(state int, costs []float64) float64 {
-		best := math.Inf(1)
-		for i := range g.Rows {
-			best = min(best, portable.Dot(column[state], costs[i*g.Columns:]))
-		}
-		return best
+		Against(replies, nil, costs, nil, column[state])
+		return slices.Min(replies)
 	})
 }
 

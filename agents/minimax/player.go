@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"fogwar/agents"
 	"fogwar/agents/dqn"
 	"fogwar/agents/games"
@@ -185,14 +187,12 @@ func (p *player) Strategy(m *agents.Moment, chances []float64) {
 // Values implements agents.Valuer: each move's worth against the other side's equilibrium strategy.
 func (p *player) Values(m *agents.Moment, values []float64) {
 	_, _ = p.worth(m.Observation) // an error shows as values that are not finite
-	clear(values)
-	for pair, cost := range p.game {
-		if row, column := pair/len(p.matrix.Column), pair%len(p.matrix.Column); m.Decision.Attacks {
-			values[column] += float64(p.matrix.Row[row] * cost)
-		} else {
-			values[row] -= float64(p.matrix.Column[column] * cost)
-		}
+	if m.Decision.Attacks {
+		games.Against(nil, values, p.game, p.matrix.Row, nil)
+		return
 	}
+	games.Against(values, nil, p.game, nil, p.matrix.Column)
+	floats.Scale(-1, values)
 }
 
 // Report implements agents.Reporter.

@@ -17,6 +17,8 @@ type Batch struct {
 	Inputs  []float32
 	Picks   []int
 	Targets []float32
+	// Miss, if set, replaces output - target: as the error that is squared, and as the pull on the output.
+	Miss func(output, target float32) float32
 }
 
 // Trainer fits a network by the mean squared error.
@@ -128,6 +130,9 @@ func (t *Trainer) outputLayer(batch Batch) float64 {
 			output += float32(v * slope[k])
 		}
 		miss := output - batch.Targets[row]
+		if batch.Miss != nil {
+			miss = batch.Miss(output, batch.Targets[row])
+		}
 		loss += float64(float64(miss) * float64(miss))
 		pull := float32(scale * miss)
 		for k, v := range x {

@@ -116,3 +116,12 @@ func (e *Exact) Find(space Space, point []float64) int {
 	}
 	return nearest
 }
+
+// MoveValues returns what each move of the defender, and of the attacker, costs in a state against the other's equilibrium.
+func (e *Exact) MoveValues(state int) [2][]float64 {
+	costs := make([]float64, len(e.MoveCosts))
+	e.Costs(costs, state, e.Values)
+	byRow, byColumn := make([]float64, e.Rows), make([]float64, e.Columns)
+	games.Against(byRow, byColumn, costs, e.Row[state], e.Column[state])
+	return [2][]float64{byRow, byColumn}
+}

@@ -7,7 +7,7 @@ import (
 )
 
 // Plant is the true process, and what its sensors expect of it. Like the Filter, it holds the
-// state relative to predictions. It draws the same noise whichever packets arrive.
+// state relative to predictions. Until a restart, it draws the same noise whichever packets arrive.
 type Plant struct {
 	model     *Model
 	random    *rand.Rand

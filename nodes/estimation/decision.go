@@ -1,0 +1,61 @@
+package estimation
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+
+	"fogwar/agents"
+	"fogwar/agents/games"
+	"fogwar/engine/kind"
+)
+
+const optimum = "optimum"
+
+func (s *seated) isOptimum() bool { return s != nil && s.kind == optimum }
+
+// Question says what a side decides.
+func (s Side) Question() string {
+	return "the sensors to " + [...]string{"protect", "jam"}[s] + " in this slot, as a binary number with the first sensor on the left"
+}
+
+func (c *contest) decision(side Side, name string) *agents.Decision {
+	r := &c.rules
+	d := &agents.Decision{
+		Name: name, Help: fmt.Sprintf("%s (%s)", side.Question(), c.app.settings.Game),
+		Features: r.Features(), States: r.Cells(), Actions: r.Moves(), Labels: r.Labels(),
+		RivalActions: r.Moves(), Attacks: side == Attacker, Costs: r.Costs(), Defaults: c.learnerDefaults(),
+	}
+	if c.modelled {
+		d.Rules = map[string]agents.Rule{optimum: func(_ *agents.Observation, random *rand.Rand) int {
+			return games.Draw(c.equilibrium(side)[c.exact.Find(r.Space, c.state)], random)
+		}}
+	}
+	return d
+}
+
+func (c *contest) equilibrium(side Side) games.Policy {
+	return [...]games.Policy{c.exact.Row, c.exact.Column}[side]
+}
+
+// learnerDefaults suit values that grow by a factor with each loss, in states that sound play never reaches.
+func (c *contest) learnerDefaults() map[string]kind.Table {
+	with := func(base, more kind.Table) kind.Table {
+		maps.Copy(more, base)
+		return more
+	}
+	table := kind.Table{"discount": c.rules.Discount}
+	network := with(table, kind.Table{"scale": "log", "replay": int64(20000), "target_every": int64(100), "anneal_to": 0.001})
+	if c.belief != nil {
+		network["scale"] = "linear"
+	}
+	probing := kind.Table{"epsilon_min": 0.05, "explore_for": 1.0, "probe": 0.3}
+	return map[string]kind.Table{
+		"q-learning": table, "sarsa": table, "distributed-q": table,
+		"dqn": network, "double-dqn": network, "distributed-dqn": network,
+		"minimax-q": with(table, maps.Clone(probing)),
+		"minimax-dqn": with(network, with(probing, kind.Table{
+			"hidden": []any{int64(64), int64(64), int64(64)}, "batch": int64(64), "learning_rate": 0.003,
+		})),
+	}
+}
