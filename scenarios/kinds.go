@@ -9,13 +9,16 @@ import (
 	"fogwar/agents/tabular"
 	"fogwar/attackers"
 	"fogwar/attackers/impersonator"
+	"fogwar/attackers/learningjammer"
 	"fogwar/channels"
 	"fogwar/engine/kind"
 	"fogwar/nodes/aodv"
 	"fogwar/nodes/apps"
 	"fogwar/nodes/auth"
 	"fogwar/nodes/auth/keygen"
+	"fogwar/nodes/estimation"
 	"fogwar/nodes/mac"
+	"fogwar/nodes/slotted"
 )
 
 // Kinds returns every built-in kind.
@@ -35,6 +38,9 @@ func Kinds() []kind.Kind {
 		minimax.Kinds(),
 
 		// The five models.
+		slotted.Kinds(),
+		estimation.Kinds(),
+		learningjammer.Kinds(),
 		auth.Kinds(),
 		keygen.Kinds(),
 		impersonator.Kinds(),
