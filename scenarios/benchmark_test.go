@@ -1,0 +1,38 @@
+package scenarios_test
+
+import (
+	"testing"
+
+	"fogwar/engine/needs"
+	"fogwar/scenarios"
+	"fogwar/scenarios/scenariotest"
+)
+
+func benchmark(b *testing.B, name string, sets ...string) {
+	s, err := scenarios.Load(name, sets, scenarios.Kinds())
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportAllocs()
+	frames := 0.0
+	for b.Loop() {
+		frames += scenariotest.Run(b, s, 1)["frames.sent"]
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/frames, "ns/frame")
+}
+
+func BenchmarkPeerWiFi(b *testing.B) { benchmark(b, needs.Shared(b, "scenarios/peer-wifi.toml")) }
+
+func BenchmarkPeerWiFiLong(b *testing.B) {
+	benchmark(b, needs.Shared(b, "scenarios/peer-wifi.toml"), "duration=3010", "apps.readings.stop=3005")
+}
+
+func BenchmarkPeerWPAN(b *testing.B) { benchmark(b, needs.Shared(b, "scenarios/peer-wpan.toml")) }
+
+func BenchmarkBlackHoles(b *testing.B) { benchmark(b, "black-holes") }
+
+func BenchmarkScale(b *testing.B) { benchmark(b, "scale") }
+
+func BenchmarkScaleCut(b *testing.B) {
+	benchmark(b, "scale", "field.size_m=[1414.2, 707.1]", "nodes.gateways.count=8", "nodes.motes.count=992")
+}
