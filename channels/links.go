@@ -22,7 +22,7 @@ type links struct {
 // strongLink reaches a receiver at or above its sensitivity.
 type strongLink struct {
 	signal level
-	clean  level // the greatest total power at which the frame comes to no harm
+	simple level // the modem's simpleTotal
 	slot   int32
 }
 
@@ -73,9 +73,9 @@ func (r *Radio) build(l *links, powerDBm float64) {
 	milliwatts, floorMW := FromDB(powerDBm), FromDB(m.Settings.Floor())
 	floor, furthest := max(1, m.level(floorMW)), 0.0
 	m.grid.Within(r.site.Position, reachMargin*m.Settings.PathLoss.Reach(floorMW/milliwatts), func(slot int32, squared float64) {
-		other := m.radios[slot]
-		signal := m.level(milliwatts * m.Settings.PathLoss.Gain(squared, m.LinkStream(r.site, other.site)))
-		if other != r && signal >= floor && l.add(r, other, signal) {
+		other := &m.ears[slot]
+		signal := m.level(milliwatts * m.Settings.PathLoss.Gain(squared, m.stream.Index(int(r.luck+other.stream))))
+		if slot != r.slot && signal >= floor && l.add(r, slot, signal) {
 			furthest = max(furthest, squared)
 		}
 	})
@@ -86,15 +86,15 @@ func (r *Radio) build(l *links, powerDBm float64) {
 const reachMargin = 1 + 1e-6
 
 // add files a link as strong or weak, and reports whether the receiver can decode it.
-func (l *links) add(from, to *Radio, signal level) bool {
-	decodable := signal >= to.sensitivity
+func (l *links) add(from *Radio, slot int32, signal level) bool {
+	decodable := signal >= from.medium.ears[slot].sensitivity
 	if !decodable && signal <= math.MaxUint32 {
-		l.weak = append(l.weak, weakLink{uint32(signal), to.slot})
+		l.weak = append(l.weak, weakLink{uint32(signal), slot})
 		return false
 	}
-	link := strongLink{signal: signal, slot: to.slot}
+	link := strongLink{signal: signal, slot: slot}
 	if decodable {
-		link.clean = from.modem.cleanTotal(signal)
+		link.simple = from.modem.simpleTotal(signal)
 	}
 	l.strong = append(l.strong, link)
 	return decodable
@@ -109,7 +109,7 @@ func (r *Radio) Reaches(other *Radio) bool {
 	m := r.medium
 	signal := m.level(FromDB(r.powerDBm) * m.Gain(r.site, other.site))
 	return signal >= other.sensitivity && signal >= m.level(FromDB(m.Settings.Floor())) &&
-		float64(signal) >= other.modem.LockSINR*float64(noiseLevel) && r.channel == other.channel
+		signal <= other.modem.lockTotal(signal) && r.channel == other.channel
 }
 
 // Reach returns a distance beyond which no radio can be heard by this one, if it sends at the same power.

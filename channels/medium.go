@@ -29,6 +29,7 @@ type Medium struct {
 	stream        engine.Stream
 	levelsPerMW   float64
 	radios        []*Radio // by slot once sealed
+	ears          []ear    // by slot
 	grid          *Grid
 	planes        map[int]*plane
 	transmissions []*Transmission // by id, from 1
@@ -37,6 +38,12 @@ type Medium struct {
 	building      links
 	linkCount     int
 	detecting     []bool // by slot, once any radio has a detector
+}
+
+// ear is what building a link needs to know of its receiver, packed so that it costs no cache miss.
+type ear struct {
+	stream      engine.Stream
+	sensitivity level
 }
 
 // plane is one channel as every radio would find it, by slot. Channels do not leak into each other.
@@ -104,6 +111,7 @@ func (m *Medium) Seal() {
 	m.planes, m.transmissions = map[int]*plane{}, []*Transmission{nil}
 	for _, r := range m.radios {
 		r.tune()
+		m.ears = append(m.ears, ear{r.site.Stream, r.sensitivity})
 	}
 }
 

@@ -17,8 +17,24 @@ type Modem struct {
 	// Preamble is how long each frame uses the Base curve before its own.
 	Preamble   engine.Time
 	Base, Data *Curve
-	// QuietAfterError is how long it stays quiet after a damaged frame.
+	// QuietAfterError is how long it stays quiet after a damaged frame. If it is 0 the MAC only samples the channel:
+	// then frames for others need no decoding, and QuietSince means nothing.
 	QuietAfterError engine.Time
+}
+
+func (m *Modem) samples() bool { return m.QuietAfterError == 0 }
+
+// lockTotal returns the greatest total power at which it locks on to a frame of that strength.
+func (m *Modem) lockTotal(signal level) level {
+	return signal + level(float64(signal)/m.LockSINR) - noiseLevel
+}
+
+// simpleTotal returns the greatest total power at which a bystander locks on with nothing more to work out.
+func (m *Modem) simpleTotal(signal level) level {
+	if m.samples() {
+		return m.lockTotal(signal)
+	}
+	return m.cleanTotal(signal)
 }
 
 // cleanTotal returns the greatest total power at which a frame of that strength comes to no harm.
@@ -61,7 +77,8 @@ type Radio struct {
 	profile  *Profile
 	links    []*links
 	sending  *Transmission
-	serial   int // of its transmissions
+	luck     engine.Stream // the site's
+	serial   int           // of its transmissions
 	flight   engine.Time
 
 	hazard   float64     // minus the log of the chance that the frame locked on is still whole
@@ -84,7 +101,7 @@ type Radio struct {
 
 // Add makes a radio, which works once the medium is sealed.
 func (m *Medium) Add(c RadioConfig) *Radio {
-	r := &Radio{medium: m, site: c.Site, address: c.Address, modem: c.Modem, profile: c.Profile, listener: c.Listener,
+	r := &Radio{medium: m, site: c.Site, luck: c.Site.Stream, address: c.Address, modem: c.Modem, profile: c.Profile, listener: c.Listener,
 		nextChannel: c.Channel, sensitivity: max(1, m.level(FromDB(c.SensitivityDBm))), busyAbove: max(1, m.level(FromDB(c.CCAThresholdDBm))) - 1}
 	r.SetPower(c.PowerDBm)
 	r.meter()
@@ -129,7 +146,7 @@ func (r *Radio) tune() {
 
 // arm sets the alarm of a radio that is not locked on.
 func (r *Radio) arm() {
-	if r.power.alarm = r.receiver.busyAbove; r.receiver.flags&deaf != 0 {
+	if r.power.alarm = r.receiver.busyAbove; r.receiver.flags&deaf != 0 || r.modem.samples() && r.receiver.flags&sensing == 0 {
 		r.power.alarm = noAlarm
 	}
 }
@@ -155,7 +172,11 @@ func (r *Radio) Sending() bool { return r.sending != nil }
 func (r *Radio) QuietSince() engine.Time { return max(r.receiver.lastBusy, r.receiver.quietUntil) }
 
 // Sense switches calls of the listener's Sensed on or off.
-func (r *Radio) Sense(on bool) { r.flag(sensing, on) }
+func (r *Radio) Sense(on bool) {
+	if r.flag(sensing, on); r.receiver.flags&locked == 0 {
+		r.arm()
+	}
+}
 
 func (r *Radio) tell() {
 	if r.receiver.flags&sensing != 0 {

@@ -3,16 +3,16 @@ package channels
 import "math"
 
 // arrived handles the start of a signal that may be strong enough to lock on to. The total already includes it.
-func (r *Radio) arrived(t *Transmission, l *strongLink) {
+func (r *Radio) arrived(t *Transmission, signal level) {
 	rx, total := r.receiver, r.power.total
 	if rx.flags&locked != 0 && total > r.power.alarm {
-		r.changed(total - l.signal) // which may spoil a fresh lock, and free the radio for this frame
+		r.changed(total - signal) // which may spoil a fresh lock, and free the radio for this frame
 	}
 	if rx.flags&locked != 0 {
 		return
 	}
-	if t.Curve != nil && l.signal >= r.sensitivity && r.canLock(l.signal) {
-		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, l.signal, l.clean
+	if t.Curve != nil && signal >= r.sensitivity && r.canLock(signal) {
+		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, signal, t.From.modem.cleanTotal(signal)
 		r.hazard, r.since = 0, t.Start
 		if t.To == r.address || t.To == Broadcast || r.overhear > 0 {
 			r.wanted = true
@@ -22,9 +22,7 @@ func (r *Radio) arrived(t *Transmission, l *strongLink) {
 	r.tell()
 }
 
-func (r *Radio) canLock(signal level) bool {
-	return float64(signal) >= r.modem.LockSINR*float64(r.power.total-signal+noiseLevel)
-}
+func (r *Radio) canLock(signal level) bool { return r.power.total <= r.modem.lockTotal(signal) }
 
 // changed handles a change in total power that was, or now is, above the alarm.
 func (r *Radio) changed(before level) {
@@ -88,8 +86,9 @@ func (r *Radio) conclude(t *Transmission, total level) {
 
 // survives draws from the frame and the receiver alone, so that one more listener changes no other's luck.
 func (r *Radio) survives(t *Transmission) bool {
-	luck := (t.From.site.Stream.Index(t.serial) ^ r.site.Stream).Index(0).Uniform()
-	return luck < 1-r.hazard || luck < math.Exp(-r.hazard)
+	luck := t.luck.Index(int(r.luck)).Uniform()
+	// The two bounds on the exponential settle most draws.
+	return luck < 1-r.hazard || luck*(1+r.hazard) < 1 && luck < math.Exp(-r.hazard)
 }
 
 func (r *Radio) handOver(t *Transmission) {

@@ -22,7 +22,7 @@ type Transmission struct {
 	Start engine.Time
 
 	id      int32
-	serial  int
+	luck    engine.Stream
 	watts   float64
 	aborted bool
 	links   *links
@@ -67,7 +67,7 @@ func (r *Radio) transmission(p *plane, powerDBm, watts float64) *Transmission {
 		m.transmissions = append(m.transmissions, t)
 	}
 	r.serial++
-	t.From, t.Start, t.serial, t.watts, t.aborted = r, m.engine.Now(), r.serial, watts, false
+	t.From, t.Start, t.luck, t.watts, t.aborted = r, m.engine.Now(), r.luck+engine.Stream(r.serial), watts, false
 	t.plane, t.links = p, r.linksAt(powerDBm)
 	return t
 }
@@ -79,6 +79,15 @@ func (t *Transmission) Abort() {
 		t.aborted = true
 		t.end()
 	}
+}
+
+// unconcerned returns the bits that turn a bystander's alarm into none, if interference does not matter to it.
+// All radios of a world are of one kind, so the sender's modem tells.
+func (t *Transmission) unconcerned() level {
+	if t.From.modem.samples() {
+		return noAlarm
+	}
+	return 0
 }
 
 // begin and end are the simulator's innermost loops. Most neighbours are bystanders, who lock on to a frame
@@ -97,15 +106,18 @@ func (t *Transmission) begin(duration engine.Time) {
 	if t.To == Broadcast || t.Curve == nil {
 		general = involved
 	}
-	id, to := t.id, t.To
+	id, to, unconcerned := t.id, t.To, t.unconcerned()
 	for i := range t.links.strong {
 		l := &t.links.strong[i]
 		p, rx := &powers[l.slot], &receivers[l.slot]
 		p.total += l.signal
-		if rx.flags|general == 0 && p.total <= l.clean && rx.address != to {
-			rx.flags, rx.lock, rx.signal, p.alarm = locked, id, l.signal, l.clean
-		} else if rx.flags&deaf == 0 {
-			m.radios[l.slot].arrived(t, l)
+		switch {
+		case rx.flags|general == 0 && p.total <= l.simple && rx.address != to:
+			rx.flags, rx.lock, rx.signal, p.alarm = locked, id, l.signal, l.simple|unconcerned
+		case rx.flags&(locked|deaf) != 0 && p.total <= p.alarm:
+		case rx.flags == 0 && unconcerned != 0 && p.total > l.simple:
+		default:
+			m.radios[l.slot].arrived(t, l.signal)
 		}
 	}
 }
@@ -122,7 +134,7 @@ func (t *Transmission) end() {
 		}
 	}
 	now, id, first := m.engine.Now(), t.id, len(m.decoded)
-	reserved := now + t.Reserve
+	reserved, unconcerned := now+t.Reserve, t.unconcerned()
 	if t.aborted {
 		id = -1
 	}
@@ -133,7 +145,7 @@ func (t *Transmission) end() {
 		p.total -= l.signal
 		switch {
 		case rx.lock == id && rx.flags == locked:
-			rx.flags, rx.lock, p.alarm = 0, 0, rx.busyAbove
+			rx.flags, rx.lock, p.alarm = 0, 0, rx.busyAbove|unconcerned
 			rx.lastBusy, rx.quietUntil = now, max(rx.quietUntil, reserved)
 		case rx.lock == t.id:
 			m.radios[l.slot].conclude(t, before)

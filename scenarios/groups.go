@@ -144,9 +144,22 @@ func (g *group) equip(d *kind.Decoder, e Equipment) error {
 	return nil
 }
 
+func byPosition(members []*nodes.Node) []*nodes.Node {
+	const fitsInCache = 1000
+	if len(members) <= fitsInCache {
+		return members
+	}
+	sorted := make([]*nodes.Node, len(members))
+	for place, i := range channels.NewGrid(nodes.Positions(members)).Order {
+		sorted[place] = members[i]
+	}
+	return sorted
+}
+
 // fit gives each of the group's nodes in a world its parts.
 func (g *group) fit(members []*nodes.Node) (err error) {
-	for _, n := range members {
+	// Parts are allocated in order of position, so that a large world's neighbours share pages of memory.
+	for _, n := range byPosition(members) {
 		n.Profile, n.Hardware.Servers = g.profile, g.Servers
 		draw := func(q *kind.Quantity, purpose string) float64 {
 			if q == nil {
