@@ -105,7 +105,8 @@ func (r *Results) seriesCharts(name string, byPoint map[int]*Curve) (charts []re
 // panels spreads the lines over copies of a chart.
 func panels(chart report.Chart, points []int, line func(point int) report.Line) (charts []report.Chart, leftOut int) {
 	shown := points[:min(len(points), linesPerChart*chartsPerMetric)]
-	for part := range slices.Chunk(shown, linesPerChart) {
+	count := (len(shown)-1)/linesPerChart + 1
+	for part := range slices.Chunk(shown, (len(shown)-1)/count+1) {
 		panel := chart
 		if len(charts) > 0 {
 			panel.Name += fmt.Sprintf("-%d", len(charts)+1)

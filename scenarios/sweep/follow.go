@@ -15,7 +15,7 @@ import (
 // Slurm's manual asks programs to spare the controller, so the pause between looks at the queue grows.
 const (
 	firstPause   = 500 * time.Millisecond
-	longestPause = 30 * time.Second
+	longestPause = 15 * time.Second
 	patience     = 5 // failed looks in a row
 )
 
@@ -31,6 +31,7 @@ type follower struct {
 	batches map[string]openBatch
 	live    map[taskID]bool
 	handed  map[journal.Key]bool
+	unsent  int // runs that wait for room in the queue
 }
 
 type openBatch struct {
@@ -53,14 +54,17 @@ func (s *Sweep) Submit(ctx context.Context, c Cluster, o Options) (int, error) {
 		return 0, err
 	}
 	for pause := firstPause; ; pause = min(pause*5/4, longestPause) {
-		waiting, err := f.submitRest(ctx)
-		if err != nil {
+		arrays := len(f.batches)
+		if err := f.submitRest(ctx); err != nil {
 			return len(f.live), err
 		}
-		if c.Detach && waiting > 0 {
-			fmt.Fprintf(c.Log, "%d runs are over the limit on submitted jobs; the same command submits them when there is room\n", waiting)
+		if len(f.batches) > arrays {
+			pause = firstPause
 		}
-		if c.Detach || len(f.live) == 0 {
+		if c.Detach && f.unsent > 0 {
+			fmt.Fprintf(c.Log, "%d runs are over the limit on submitted jobs; the same command submits them when there is room\n", f.unsent)
+		}
+		if c.Detach || len(f.live)+f.unsent == 0 {
 			return len(f.live), nil
 		}
 		if err := f.lookAfter(ctx, pause); err != nil {
@@ -69,14 +73,13 @@ func (s *Sweep) Submit(ctx context.Context, c Cluster, o Options) (int, error) {
 	}
 }
 
-// submitRest returns the number of runs that must wait for room in the queue.
-func (f *follower) submitRest(ctx context.Context) (int, error) {
+func (f *follower) submitRest(ctx context.Context) error {
 	rest := func() []int {
 		return slices.DeleteFunc(f.missing(), func(run int) bool { return f.handed[f.key(run)] })
 	}
 	runs := rest()
-	if len(runs) == 0 {
-		return 0, nil
+	if f.unsent = 0; len(runs) == 0 {
+		return nil
 	}
 	err := f.submit(ctx, runs, func(job string, tasks int) error {
 		for index := range tasks {
@@ -86,10 +89,11 @@ func (f *follower) submitRest(ctx context.Context) (int, error) {
 		}
 		return nil
 	})
-	if errors.Is(err, slurm.ErrFull) && len(f.live) > 0 {
-		return len(rest()), nil
+	// Our own tasks will make room, though Slurm goes on counting them for some minutes after they end.
+	if errors.Is(err, slurm.ErrFull) && len(f.batches) > 0 {
+		f.unsent, err = len(rest()), nil
 	}
-	return 0, err
+	return err
 }
 
 func (f *follower) watch(id taskID) error {
@@ -153,6 +157,9 @@ func (f *follower) look(ctx context.Context) error {
 	}
 	if err := f.index.Refresh(); err != nil {
 		return err
+	}
+	if f.unsent > 0 {
+		reason += fmt.Sprintf(", %d runs over the limit on submitted jobs", f.unsent)
 	}
 	total := len(f.distinct())
 	f.options.progress(total-len(f.missing()), total, fmt.Sprintf("%d tasks running, %d waiting%s", running, len(tasks)-running, reason))

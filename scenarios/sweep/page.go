@@ -119,6 +119,9 @@ func (r *Results) Warnings() []string {
 	if n := len(r.index.Disagreed); n > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d runs were made twice and differed, so something in them does not follow the seed. The first result of each is used.", n))
 	}
+	if r.index.HasSeries && len(r.points) > mostCurves {
+		warnings = append(warnings, fmt.Sprintf("Series are merged only for up to %d points. To see some, repeat the command with fewer values: it makes no new run.", mostCurves))
+	}
 	if others := len(r.index.Records) - r.recorded(); others > 0 {
 		warnings = append(warnings, fmt.Sprintf("The folder keeps %d runs that are not on this grid. They return to the tables when their values and seeds do.", others))
 	}

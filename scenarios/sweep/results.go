@@ -149,11 +149,17 @@ func chartPoint(x float64, e stats.Estimate) report.Point {
 	return report.Point{X: x, Y: e.Mean, Low: e.Low, High: e.High}
 }
 
+// mostCurves is the largest grid whose series are merged. Each point adds hundreds of rows.
+const mostCurves = 2000
+
 // curves holds each series by name and then point.
 type curves map[string]map[int]*Curve
 
 func (r *Results) curves() (curves, error) {
 	all := curves{}
+	if len(r.points) > mostCurves {
+		return all, nil
+	}
 	return all, r.EachSeries(func(point, _ int, series journal.Series) {
 		if all[series.Name] == nil {
 			all[series.Name] = map[int]*Curve{}

@@ -142,7 +142,9 @@ func (u *submitter) submitArray(ctx context.Context, tasks [][]int) (string, err
 		return "", err
 	}
 	id, err := array.Submit(ctx)
-	if err != nil {
+	if errors.Is(err, slurm.ErrFull) {
+		return "", errors.Join(err, os.Remove(path))
+	} else if err != nil {
 		return "", err // the file stays: Slurm may have taken the job and lost its reply
 	}
 	fmt.Fprintf(u.Log, "submitted %d runs as job %s, with %d tasks\n", len(slices.Concat(tasks...)), id, len(tasks))

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -85,7 +86,8 @@ func (c Chart) Draw(w io.Writer, format string) error {
 func (c Chart) layOut() (*plot.Plot, plot.Legend) {
 	p, legend := plot.New(), plot.NewLegend()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = c.Title, c.XLabel, c.YLabel
-	p.Title.Padding = margin
+	p.Title.Padding, p.X.Tick.Length, p.Y.Tick.Length = margin, 4, 4
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	legend.Top, legend.Left, legend.Padding = true, true, vg.Millimeter
 	for _, f := range []*font.Font{
 		&p.Title.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font,
@@ -113,6 +115,27 @@ func (c Chart) layOut() (*plot.Plot, plot.Legend) {
 		c.nameCategories(&p.X)
 	}
 	return p, legend
+}
+
+// roundTicks steps by 1, 2 or 5 times a power of ten. The library's own often label only 10, 50 and 90.
+func roundTicks(low, high float64) []plot.Tick {
+	const most = 7
+	power := math.Floor(math.Log10((high - low) / most))
+	step := math.Pow(10, power)
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if step = factor * math.Pow(10, power); step*most >= high-low {
+			break
+		}
+	}
+	var ticks []plot.Tick
+	for i := 0.0; i <= most; i++ {
+		if value := (math.Ceil(low/step-1e-9) + i) * step; value <= high+step*1e-9 {
+			digits := math.Ceil(math.Log10(max(-low, high))) - power + 1
+			label := strconv.FormatFloat(value, 'g', int(min(max(digits, 7), 15)), 64)
+			ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: label})
+		}
+	}
+	return ticks
 }
 
 func (c Chart) nameCategories(axis *plot.Axis) {

@@ -28,7 +28,6 @@ type Section struct {
 	Code   string
 	Charts []Chart
 	Table  Table
-	Folded bool // closed until the reader opens it
 }
 
 // Table is a grid of text.

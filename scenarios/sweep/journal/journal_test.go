@@ -49,6 +49,9 @@ func write(t *testing.T, dir, origin string, records ...journal.Record) {
 
 func TestAFileThatGrowsByteByByteYieldsOnlyWholeRecords(t *testing.T) {
 	records := []journal.Record{result(1, "a", "b"), result(2, "a", "b"), result(3), result(4, "a", "b"), result(5, "c", "d")}
+	for i, y := range []float64{1, 1, 2, 2} {
+		records[i].Series = []journal.Series{{Name: "s", X: []float64{0.5}, Y: []float64{y}}}
+	}
 	var whole bytes.Buffer
 	var ends []int
 	encoder := journal.NewEncoder(&whole)
@@ -70,9 +73,15 @@ func TestAFileThatGrowsByteByByteYieldsOnlyWholeRecords(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, want := range records {
+			want.Series = nil
 			if got := index.Records[want.Key]; got == nil && size >= ends[i] || got != nil && !reflect.DeepEqual(*got, want) {
 				t.Fatalf("at %d bytes, record %d is %+v", size, i, got)
 			}
+		}
+	}
+	for decoder := journal.NewDecoder(&whole); len(records) > 0; records = records[1:] {
+		if got, err := decoder.Decode(); err != nil || !reflect.DeepEqual(got, records[0]) {
+			t.Errorf("got %+v, %v", got, err)
 		}
 	}
 }

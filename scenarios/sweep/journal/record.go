@@ -34,7 +34,7 @@ type Record struct {
 	Series      []Series
 }
 
-// Series is a curve that a run recorded.
+// Series is a curve that a run recorded. Decoded records may share its X and Y.
 type Series struct {
 	Name, XLabel string
 	X, Y         []float64
@@ -54,6 +54,8 @@ var ErrDamaged = errors.New("damaged record")
 const (
 	frameHeader = 8 // the payload's length and CRC-32, little-endian
 	maxPayload  = 1 << 28
+
+	fresh, repeated = 0, 1 // marks before a series' X or Y
 )
 
 // Encoder writes records to a stream, each with one Write.
@@ -61,12 +63,14 @@ type Encoder struct {
 	w     io.Writer
 	frame []byte
 	names []string
+	lists [][]float64 // the last X and Y of each series
 }
 
 // NewEncoder returns an Encoder that writes to w.
 func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, frame: make([]byte, frameHeader)} }
 
-// Encode writes a record. Its metrics' names are left out when they are those of the record before.
+// Encode writes a record, which must not change afterwards. The metrics' names and each series' X and Y are left
+// out when they repeat those of the record before, as they mostly do.
 func (e *Encoder) Encode(r Record) error {
 	e.frame = e.frame[:frameHeader]
 	e.count(r.Seed)
@@ -80,11 +84,20 @@ func (e *Encoder) Encode(r Record) error {
 	}
 	e.floats(r.Values)
 	e.texts(r.Notes)
+	var lists [][]float64
 	for _, s := range r.Series {
 		e.texts([]string{s.Name, s.XLabel})
-		e.floats(s.X)
-		e.floats(s.Y)
+		for _, list := range [][]float64{s.X, s.Y} {
+			if i := len(lists); i < len(e.lists) && slices.EqualFunc(list, e.lists[i], sameBits) {
+				e.count(repeated)
+			} else {
+				e.count(fresh)
+				e.floats(list)
+			}
+			lists = append(lists, list)
+		}
 	}
+	e.lists = lists
 	payload := e.frame[frameHeader:]
 	if len(payload) > maxPayload {
 		return fmt.Errorf("a result of %d bytes is over the limit of %d", len(payload), maxPayload)
@@ -94,6 +107,8 @@ func (e *Encoder) Encode(r Record) error {
 	_, err := e.w.Write(e.frame)
 	return err
 }
+
+func sameBits(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
 
 func (e *Encoder) count(n int) { e.frame = binary.AppendUvarint(e.frame, uint64(n)) }
 
@@ -123,6 +138,7 @@ type Decoder struct {
 type position struct {
 	offset int64
 	names  []string
+	lists  [][]float64
 }
 
 // NewDecoder returns a Decoder that reads from r.
@@ -149,31 +165,40 @@ func (d *Decoder) Decode() (Record, error) {
 	if crc32.ChecksumIEEE(d.payload.Bytes()) != binary.LittleEndian.Uint32(header[4:]) {
 		return Record{}, ErrDamaged
 	}
-	r, whole := parse(d.payload.Bytes(), d.names)
+	r, whole := d.parse(d.payload.Bytes())
 	if !whole {
 		return Record{}, ErrDamaged
 	}
 	if len(r.Names) > 0 {
 		d.names = r.Names
 	}
-	d.offset += frameHeader + size
+	d.offset, d.lists = d.offset+frameHeader+size, nil
+	for _, s := range r.Series {
+		d.lists = append(d.lists, s.X, s.Y)
+	}
 	return r, nil
 }
 
-func parse(payload []byte, lastNames []string) (r Record, whole bool) {
+func (last position) parse(payload []byte) (r Record, whole bool) {
 	c := cursor{rest: payload}
 	r.Seed = int(c.number())
 	head, seconds := c.texts(), c.floats()
 	r.Names, r.Values, r.Notes = c.texts(), c.floats(), c.texts()
 	if len(r.Names) == 0 && len(r.Values) > 0 {
-		r.Names = lastNames
+		r.Names = last.names
 	}
 	if len(head) != 3 || len(seconds) != 1 || len(r.Names) != len(r.Values) {
 		return r, false
 	}
 	r.Point, r.Failure, r.Fingerprint, r.Seconds = head[0], head[1], head[2], seconds[0]
+	list := func(i int) []float64 {
+		if c.number() == repeated && i < len(last.lists) {
+			return last.lists[i]
+		}
+		return c.floats()
+	}
 	for len(c.rest) > 0 {
-		labels, x, y := c.texts(), c.floats(), c.floats()
+		labels, x, y := c.texts(), list(2*len(r.Series)), list(2*len(r.Series)+1)
 		if len(labels) != 2 || len(x) != len(y) {
 			return r, false
 		}

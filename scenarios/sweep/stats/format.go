@@ -14,8 +14,8 @@ func (e Estimate) String() string {
 	if math.IsNaN(e.Low) {
 		return round(e.Mean, digits) + " [no interval]"
 	}
-	// A narrow interval must not look like none.
-	for digits < 8 && e.Low != e.High && round(e.Low, digits) == round(e.High, digits) {
+	// A narrow interval must not look like none, unless it is only rounding error.
+	for e.High-e.Low > 1e-8*math.Abs(e.Mean) && round(e.Low, digits) == round(e.High, digits) {
 		digits++
 	}
 	return round(e.Mean, digits) + " [" + round(e.Low, digits) + ", " + round(e.High, digits) + "]"
