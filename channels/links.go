@@ -1,6 +1,7 @@
 package channels
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,12 +18,17 @@ type links struct {
 	strong   []strongLink
 	weak     []weakLink
 	flight   engine.Time // of light to the furthest receiver that can decode
+
+	sent       float64 // the transmit power as a level
+	reach      float64 // beyond which there is no link
+	candidates []candidate
+	expiry     float64 // of the candidates, on the odometer
 }
 
 // strongLink reaches a receiver at or above its sensitivity.
 type strongLink struct {
 	signal level
-	simple level // the modem's simpleTotal
+	simple level // the modem's simpleTotal, or 0 if the signal is only energy
 	slot   int32
 }
 
@@ -35,17 +41,18 @@ type weakLink struct {
 // keptPowers is how many transmit powers a radio keeps links for.
 const keptPowers = 8
 
-// LinkStream returns the stream of a pair of sites, the same in both directions.
-func (m *Medium) LinkStream(a, b *Site) engine.Stream {
-	return m.stream.Index(int(a.Stream + b.Stream))
+// each visits the strong links and the weak.
+func (l *links) each(visit func(slot int32, signal level)) {
+	for _, link := range l.strong {
+		visit(link.slot, link.signal)
+	}
+	for _, link := range l.weak {
+		visit(link.slot, level(link.signal))
+	}
 }
 
-// Gain returns the mean of received over sent power.
-func (m *Medium) Gain(from, to *Site) float64 {
-	return m.Settings.PathLoss.Gain(from.Position.DistanceSquared(to.Position), m.LinkStream(from, to))
-}
-
-// linksAt returns the radio's links at a transmit power, computing them on first use.
+// linksAt returns the radio's mean links at a transmit power, computing them on first use.
+// They leave out measured links and those with an end that moves.
 func (r *Radio) linksAt(powerDBm float64) *links {
 	for _, l := range r.links {
 		if l.powerDBm == powerDBm {
@@ -54,32 +61,52 @@ func (r *Radio) linksAt(powerDBm float64) *links {
 	}
 	m := r.medium
 	if len(r.links) == keptPowers {
-		m.linkCount -= len(r.links[0].strong) + len(r.links[0].weak)
+		m.countLinks(-len(r.links[0].strong) - len(r.links[0].weak) - candidateSize*len(r.links[0].candidates))
 		r.links = slices.Delete(r.links, 0, 1)
 	}
-	b := &m.building
-	r.build(b, powerDBm)
-	if m.linkCount += len(b.strong) + len(b.weak); m.linkCount > MaxLinks {
-		m.engine.Fail(fmt.Errorf("more than %d pairs of radios hear each other: spread the nodes or raise channel.ignore_below_dbm", MaxLinks))
+	milliwatts := FromDB(powerDBm)
+	l := &links{powerDBm: powerDBm, sent: milliwatts * m.levelsPerMW, reach: reachMargin * m.Settings.PathLoss.Reach(m.searchMW/milliwatts)}
+	if r.site.leg == nil {
+		r.build(l)
 	}
-	l := &links{powerDBm, slices.Clone(b.strong), slices.Clone(b.weak), b.flight}
 	r.links = append(r.links, l)
 	return l
 }
 
-func (r *Radio) build(l *links, powerDBm float64) {
+func (m *Medium) countLinks(more int) {
+	if m.linkCount += more; m.linkCount > MaxLinks {
+		m.engine.Fail(fmt.Errorf("more than %d pairs of radios hear each other: spread the nodes or raise channel.ignore_below_dbm", MaxLinks))
+	}
+}
+
+func (r *Radio) build(l *links) {
 	m := r.medium
-	l.strong, l.weak = l.strong[:0], l.weak[:0]
-	milliwatts, floorMW := FromDB(powerDBm), FromDB(m.Settings.Floor())
-	floor, furthest := max(1, m.level(floorMW)), 0.0
-	m.grid.Within(r.site.Position, reachMargin*m.Settings.PathLoss.Reach(floorMW/milliwatts), func(slot int32, squared float64) {
-		other := &m.ears[slot]
-		signal := m.level(milliwatts * m.Settings.PathLoss.Gain(squared, m.stream.Index(int(r.luck+other.stream))))
-		if slot != r.slot && signal >= floor && l.add(r, slot, signal) {
+	b, furthest := &m.building, 0.0
+	b.strong, b.weak = b.strong[:0], b.weak[:0]
+	m.grid.Within(r.site.Position, l.reach, func(slot int32, squared float64) {
+		if slot == r.slot || m.varies && (m.radios[slot].site.leg != nil || r.site.measuredWith(m.radios[slot].site)) {
+			return
+		}
+		signal := round(l.sent * m.gain(squared, m.stream.Index(int(r.luck+m.ears[slot].stream))))
+		if signal >= m.faintest && (b.add(r, slot, signal) || float64(signal)*m.ceiling >= float64(m.ears[slot].sensitivity)) {
 			furthest = max(furthest, squared)
 		}
 	})
-	l.flight = flightTime(furthest)
+	l.strong, l.weak, l.flight = slices.Clone(b.strong), slices.Clone(b.weak), flightTime(furthest)
+	m.countLinks(len(l.strong) + len(l.weak))
+}
+
+// setLimits decides which links are too faint to keep. Those under the floor are kept, if fading or shadowing
+// could lift them to where they can be decoded.
+func (m *Medium) setLimits() {
+	floorMW := FromDB(m.Settings.Floor())
+	keenest := slices.MinFunc(m.ears, func(a, b ear) int { return cmp.Compare(a.sensitivity, b.sensitivity) })
+	decodableMW := max(floorMW, float64(keenest.sensitivity)/m.levelsPerMW)
+	if m.ceiling = 1; m.Settings.Fading != nil {
+		m.ceiling = m.Settings.Fading.Ceiling()
+	}
+	m.floor, m.faintest = max(1, m.level(floorMW)), max(1, m.level(min(floorMW, decodableMW/m.ceiling)))
+	m.searchMW = min(floorMW/m.shadowAt(interferingShadow), decodableMW/m.ceiling/m.shadowAt(deepestShadow))
 }
 
 // reachMargin keeps a node that stands exactly at the edge of range from being lost to rounding.
@@ -114,9 +141,14 @@ func (r *Radio) Reaches(other *Radio) bool {
 
 // Reach returns a distance beyond which no radio can be heard by this one, if it sends at the same power.
 // Two radios that hear each other are within the reach of at least one of them.
-func (r *Radio) Reach() float64 { return r.ReachAt(r.powerDBm) }
+func (r *Radio) Reach() float64 {
+	if r.site.survey != nil {
+		return math.Inf(1)
+	}
+	return r.ReachAt(r.powerDBm + deepestShadow*r.medium.Settings.ShadowingDB)
+}
 
-// ReachAt returns how far a signal of that power stays above the radio's own sensitivity.
+// ReachAt returns how far a signal of that power stays above the radio's own sensitivity, by path loss alone.
 func (r *Radio) ReachAt(powerDBm float64) float64 {
 	m := r.medium
 	return reachMargin * m.Settings.PathLoss.Reach(float64(r.sensitivity)/m.levelsPerMW/FromDB(powerDBm))

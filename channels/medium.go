@@ -2,8 +2,10 @@ package channels
 
 import (
 	"math"
+	"slices"
 
 	"fogwar/engine"
+	"fogwar/engine/kind"
 )
 
 // level is a power in whole units, so that signals add and subtract exactly, in any order, on any processor.
@@ -14,12 +16,6 @@ const (
 	maxLevel   level = 1 << 54 // a signal is clipped 120 dB above it
 	noAlarm    level = math.MaxInt64
 )
-
-// Site is where an antenna stands.
-type Site struct {
-	Position Point
-	Stream   engine.Stream // the node's own, from which its links' streams derive
-}
 
 // Medium is the air that a world's radios share.
 type Medium struct {
@@ -38,6 +34,17 @@ type Medium struct {
 	building      links
 	linkCount     int
 	detecting     []bool // by slot, once any radio has a detector
+
+	floor, faintest   level   // the least signal that counts, and the least mean that is kept
+	ceiling, searchMW float64 // the greatest fading gain allowed for, and the least power by path loss alone
+
+	varies     bool // whether links differ from one frame to the next
+	motion     *motion
+	candidates []candidate // being listed
+	changes    []level     // by slot, while a transmission is refreshed
+	touched    []int32
+	trace      *NoiseTrace
+	watches    []noiseWatch // by slot
 }
 
 // ear is what building a link needs to know of its receiver, packed so that it costs no cache miss.
@@ -51,6 +58,9 @@ type plane struct {
 	powers    []power
 	receivers []receiver
 	detectors map[int32][]detector // by slot
+
+	channel       int
+	fades, noises engine.Stream
 }
 
 // power is all that a signal too weak to decode touches. It is kept small and apart, as there are many such.
@@ -83,14 +93,37 @@ const (
 
 // NewMedium returns empty air.
 func NewMedium(e *engine.Engine, settings *Settings, stream engine.Stream) *Medium {
-	return &Medium{Settings: settings, engine: e, stream: stream, levelsPerMW: float64(noiseLevel) / FromDB(settings.NoiseDBm)}
+	return &Medium{Settings: settings, engine: e, stream: stream, trace: settings.NoiseTrace,
+		levelsPerMW: float64(noiseLevel) / FromDB(settings.NoiseDBm)}
 }
 
-func (m *Medium) level(milliwatts float64) level {
-	return level(min(milliwatts*m.levelsPerMW+0.5, float64(maxLevel)))
+func (m *Medium) level(milliwatts float64) level { return round(milliwatts * m.levelsPerMW) }
+
+func round(signal float64) level {
+	if signal >= float64(maxLevel) {
+		return maxLevel
+	}
+	return level(signal + 0.5)
 }
 
 func (m *Medium) dbm(l level) float64 { return ToDB(float64(l) / m.levelsPerMW) }
+
+// CheckUse refuses settings that none of the radios added would feel.
+func (m *Medium) CheckUse() error {
+	allMeasured := len(m.radios) > 0 && !slices.ContainsFunc(m.radios, func(r *Radio) bool { return !r.site.measuredWith(m.radios[0].site) })
+	const needsRadio, measured = "needs radios on the shared medium, such as 802.15.4", "does not apply, as every link was measured"
+	switch s := m.Settings; {
+	case s.NoiseTrace != nil && len(m.radios) == 0:
+		return kind.Errorf("noise_trace", needsRadio)
+	case s.Fading != nil && len(m.radios) == 0:
+		return kind.Errorf("fading", needsRadio)
+	case s.Fading != nil && allMeasured:
+		return kind.Errorf("fading", measured)
+	case s.ShadowingDB > 0 && allMeasured:
+		return kind.Errorf("shadowing_db", measured)
+	}
+	return nil
+}
 
 // Seal puts the radios on the air, once all have been added.
 func (m *Medium) Seal() {
@@ -105,20 +138,29 @@ func (m *Medium) Seal() {
 	m.grid = NewGrid(positions)
 	added := m.radios
 	m.radios = make([]*Radio, len(added))
+	m.ears = make([]ear, len(added))
 	for slot, i := range m.grid.Order {
-		m.radios[slot], added[i].slot = added[i], int32(slot)
+		r := added[i]
+		m.radios[slot], m.ears[slot], r.slot = r, ear{r.site.Stream, r.sensitivity}, int32(slot)
+	}
+	m.setLimits()
+	if m.varies = m.varies || m.motion != nil || m.Settings.Fading != nil; m.motion != nil {
+		m.sealMotion()
+	}
+	if m.trace != nil {
+		m.watches = make([]noiseWatch, len(added))
 	}
 	m.planes, m.transmissions = map[int]*plane{}, []*Transmission{nil}
 	for _, r := range m.radios {
 		r.tune()
-		m.ears = append(m.ears, ear{r.site.Stream, r.sensitivity})
 	}
 }
 
 func (m *Medium) plane(channel int) *plane {
 	p := m.planes[channel]
 	if p == nil {
-		p = &plane{powers: make([]power, len(m.radios)), receivers: make([]receiver, len(m.radios))}
+		p = &plane{powers: make([]power, len(m.radios)), receivers: make([]receiver, len(m.radios)),
+			channel: channel, fades: m.stream.Named("fading").Index(channel), noises: m.stream.Named("noise").Index(channel)}
 		for slot, r := range m.radios {
 			p.powers[slot].alarm = noAlarm
 			p.receivers[slot] = receiver{busyAbove: r.busyAbove, lastBusy: -engine.Never, address: r.address, flags: deaf}

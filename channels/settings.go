@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"fogwar/channels/csi"
+	"fogwar/channels/fading"
 	"fogwar/engine/kind"
 )
 
@@ -15,7 +16,20 @@ type Settings struct {
 	NoiseDBm       float64  `toml:"noise_dbm" default:"-100" min:"-200" max:"0" help:"noise power at every receiver"`
 	IgnoreBelowDBm *float64 `toml:"ignore_below_dbm" min:"-250" max:"50" help:"weaker signals are left out; by default 10 dB under the noise"`
 
+	ShadowingDB float64     `toml:"shadowing_db" default:"0" min:"0" max:"20" help:"standard deviation of log-normal shadowing, fixed for each pair of nodes"`
+	Fading      fading.Law  `toml:"fading" family:"fading" help:"how each link's power varies in time; by default it does not"`
+	NoiseTrace  *NoiseTrace `toml:"noise_trace" help:"recorded noise, which holds wherever it is above noise_dbm"`
+
 	CSI csi.Settings `toml:"csi" help:"the channel state that receivers estimate, for the defenders that ask for it"`
+}
+
+// Check refuses a steady noise that would hide the recorded one.
+func (s *Settings) Check() error {
+	if s.NoiseTrace != nil && s.NoiseTrace.medianDBm < s.NoiseDBm {
+		return kind.Errorf("noise_dbm", "is %g, which would hide most of noise_trace, whose median is %g dBm; set it to the receiver's own noise",
+			s.NoiseDBm, s.NoiseTrace.medianDBm)
+	}
+	return nil
 }
 
 // Floor returns the power in dBm below which signals are left out.
@@ -26,14 +40,14 @@ func (s *Settings) Floor() float64 {
 	return s.NoiseDBm - 10
 }
 
-// Kinds returns the path loss laws.
+// Kinds returns the laws of path loss and of fading.
 func Kinds() []kind.Kind {
-	return []kind.Kind{
+	return append(fading.Kinds(),
 		kind.Of[LogDistance](PathLossFamily, "log-distance", "Loss grows by 10 x exponent dB for each tenfold distance."),
 		kind.Of[FreeSpace](PathLossFamily, "free-space", "Friis's law between isotropic antennas."),
 		kind.Of[TwoRay](PathLossFamily, "two-ray", "Free space up to the crossover distance, and the fourth power of distance beyond."),
 		kind.Of[FixedLoss](PathLossFamily, "fixed", "A loss that does not depend on distance."),
-	}
+	)
 }
 
 // FromDB converts decibels to a ratio, or dBm to milliwatts.

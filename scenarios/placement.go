@@ -1,18 +1,27 @@
 package scenarios
 
 import (
+	"fmt"
+
 	"fogwar/channels"
+	"fogwar/engine"
 	"fogwar/engine/kind"
 	"fogwar/nodes"
 	"fogwar/nodes/layout"
+	"fogwar/nodes/mobility"
 )
 
-// Placement holds the keys that say how many nodes a group has, and where.
+// Placement holds the keys that say how many nodes a group has, where they are and how they move.
 type Placement struct {
-	Count     *int        `toml:"count" min:"0" max:"2000000" help:"how many nodes, unless positions or a file say"`
-	Positions [][]float64 `toml:"positions" min:"-1e9" max:"1e9" help:"[x, y] or [x, y, z] of each node, in metres"`
-	Layout    kind.File   `toml:"layout" help:"a table with the position of each node"`
-	Pattern   *string     `toml:"placement" oneof:"uniform,grid,line" help:"how count nodes cover the field; uniform by default"`
+	Count          *int                    `toml:"count" min:"0" max:"2000000" help:"how many nodes, unless positions or a file say"`
+	Positions      [][]float64             `toml:"positions" min:"-1e9" max:"1e9" help:"[x, y] or [x, y, z] of each node, in metres"`
+	Layout         kind.File               `toml:"layout" help:"a table with the position of each node"`
+	Pattern        *string                 `toml:"placement" oneof:"uniform,grid,line,clusters" help:"how count nodes cover the field; uniform by default"`
+	Clusters       *int                    `toml:"clusters" min:"1" help:"how many, for that placement"`
+	ClusterRadiusM *float64                `toml:"cluster_radius_m" above:"0" max:"1e9" help:"the furthest that a node is from its cluster's centre"`
+	Connected      *bool                   `toml:"connected" help:"true draws the positions again until radio links join all honest nodes"`
+	Mobility       mobility.Model          `toml:"mobility" family:"mobility" help:"how the nodes move; by default they stay"`
+	MeasuredLinks  *channels.MeasuredLinks `toml:"measured_links" help:"a testbed's links, in place of path loss within the group"`
 
 	points []channels.Point
 	labels []string
@@ -28,14 +37,39 @@ func (p *Placement) Check() (err error) {
 	}
 	if p.Layout.Name != "" {
 		if p.labels, p.points, err = layout.Parse(p.Layout.Data); err != nil {
-			return kind.Errorf("layout", "%s: %v", p.Layout.Name, err)
+			return p.Layout.Blame("layout", err)
 		}
 	}
+	if err := p.checkCombination(); err != nil {
+		return err
+	}
+	switch {
+	case p.recorded():
+		p.labels = p.Mobility.Labels()
+	case p.MeasuredLinks != nil:
+		if p.labels = p.MeasuredLinks.Labels(); p.points != nil && len(p.points) != len(p.labels) {
+			return kind.Errorf("measured_links", "has %d nodes, but %d positions are given", len(p.labels), len(p.points))
+		}
+	}
+	if given := max(len(p.points), len(p.labels)); given > 0 && p.Count != nil && *p.Count != given {
+		return kind.Errorf("count", "is %d, but the positions or the file give %d nodes", *p.Count, given)
+	}
+	return nil
+}
+
+func (p *Placement) checkCombination() error {
+	clustered := p.pattern() == "clusters"
 	switch {
 	case p.Positions != nil && p.Layout.Name != "" || p.points != nil && p.Pattern != nil:
 		return kind.Errorf("", "give only one of positions, layout and placement")
-	case p.points != nil && p.Count != nil && *p.Count != len(p.points):
-		return kind.Errorf("count", "is %d, but %d positions are given", *p.Count, len(p.points))
+	case p.recorded() && (p.points != nil || p.Pattern != nil):
+		return kind.Errorf("mobility", "takes the positions from its file, so the group can have no positions, layout or placement")
+	case p.Mobility != nil && p.MeasuredLinks != nil:
+		return kind.Errorf("mobility", "cannot change links that were measured; give mobility or measured_links")
+	case clustered != (p.Clusters != nil) || clustered != (p.ClusterRadiusM != nil):
+		return kind.Errorf("placement", `"clusters" needs both clusters and cluster_radius_m, and no other placement takes them`)
+	case p.redrawn() && (p.points != nil || p.MeasuredLinks != nil || p.selfPlaced() || !clustered && p.pattern() != "uniform"):
+		return kind.Errorf("connected", `needs positions that can be drawn again: placement = "uniform" or "clusters", without measured_links`)
 	}
 	return nil
 }
@@ -48,31 +82,96 @@ func pointOf(xyz []float64) channels.Point {
 	return p
 }
 
+func (p *Placement) pattern() string {
+	if p.Pattern == nil {
+		return "uniform"
+	}
+	return *p.Pattern
+}
+
+func (p *Placement) redrawn() bool { return p.Connected != nil && *p.Connected }
+
+// recorded reports whether a file of movement brings the nodes.
+func (p *Placement) recorded() bool { return p.Mobility != nil && p.Mobility.Labels() != nil }
+
+// selfPlaced reports whether the movement chooses where the nodes start.
+func (p *Placement) selfPlaced() bool {
+	return p.Mobility != nil && p.points == nil && p.Pattern == nil
+}
+
 // located reports whether any key but count was given.
-func (p *Placement) located() bool { return p.points != nil || p.Pattern != nil }
+func (p *Placement) located() bool {
+	return p.points != nil || p.Pattern != nil || p.Connected != nil || p.Mobility != nil || p.MeasuredLinks != nil
+}
 
 func (p *Placement) size() int {
 	if p.Count != nil {
 		return *p.Count
 	}
-	return len(p.points)
+	return max(len(p.points), len(p.labels))
+}
+
+// draw returns the group's positions from a stream.
+func (p *Placement) draw(field channels.Point, stream engine.Stream) []channels.Point {
+	switch {
+	case p.points != nil:
+		return p.points
+	case p.pattern() == "grid":
+		return layout.Grid(p.size(), field)
+	case p.pattern() == "line":
+		return layout.Line(p.size(), field)
+	case p.pattern() == "clusters":
+		return layout.Clusters(p.size(), field, *p.Clusters, *p.ClusterRadiusM, stream.Rand())
+	}
+	return layout.Uniform(p.size(), field, stream.Rand())
+}
+
+func (g *group) placementStream(w *nodes.World) engine.Stream {
+	return w.GroupStream(g.name).Named("placement")
 }
 
 // place adds the group's nodes to a world.
 func (g *group) place(w *nodes.World) (*nodes.Group, error) {
-	points := g.points
 	switch {
-	case points != nil:
-	case g.Pattern == nil || *g.Pattern == "uniform":
-		points = layout.Uniform(g.size(), w.Field, w.GroupStream(g.name).Named("placement").Rand())
-	case *g.Pattern == "grid":
-		points = layout.Grid(g.size(), w.Field)
-	default:
-		points = layout.Line(g.size(), w.Field)
+	case g.intruder && g.redrawn():
+		return nil, kind.Errorf("connected", "is for honest nodes; an attacker's own never count for connectivity")
+	case g.Mobility != nil && !g.recorded() && w.Field == (channels.Point{}):
+		return nil, kind.Errorf("mobility", "has no room, as field.size_m is 0")
 	}
-	added := w.AddGroup(g.name, points, g.intruder)
+	added := w.AddGroup(g.name, g.draw(w.Field, g.placementStream(w)), g.intruder)
 	for i, label := range g.labels {
 		added.Nodes[i].Label = label
 	}
+	if g.selfPlaced() {
+		for _, n := range added.Nodes {
+			n.Site.Position = g.path(n)().From
+		}
+	}
 	return added, nil
+}
+
+// path returns a node's movement from time 0.
+func (g *group) path(n *nodes.Node) mobility.Path {
+	node := mobility.Node{Index: n.Index, Field: n.World.Field, Stream: n.Stream.Named("mobility")}
+	if !g.selfPlaced() {
+		node.Start = &n.Site.Position
+	}
+	return g.Mobility.Path(node)
+}
+
+// PositionsAt returns where the nodes of one of the scenario's worlds are at a time, by ID, without running it.
+func (s *Scenario) PositionsAt(w *nodes.World, t engine.Time) ([]channels.Point, error) {
+	if t > s.Duration {
+		return nil, &InputError{fmt.Errorf("%v is after the end of the run, at %v; set a longer duration", t, s.Duration)}
+	}
+	positions := nodes.Positions(w.Nodes)
+	for i, g := range s.presentGroups() {
+		for _, n := range w.Groups[i].Nodes {
+			if g.Mobility != nil {
+				leg := g.path(n).Skip(t)
+				positions[n.ID] = leg.At(t)
+			}
+		}
+	}
+	return positions, nil
 }

@@ -26,6 +26,8 @@ func Kinds() []kind.Kind {
 type Law interface {
 	// Gain returns the stream's one gain.
 	Gain(draw engine.Stream) float64
+	// Ceiling returns a gain that at most one draw in a million exceeds.
+	Ceiling() float64
 	// Block returns how long a gain holds.
 	Block() engine.Time
 }
@@ -51,6 +53,12 @@ type Rayleigh struct{ Coherence }
 // Gain implements Law.
 func (*Rayleigh) Gain(draw engine.Stream) float64 { return -portable.Log(draw.Uniform()) }
 
+// rare is the natural logarithm of a million.
+const rare = 6 * math.Ln10
+
+// Ceiling implements Law.
+func (*Rayleigh) Ceiling() float64 { return rare }
+
 // Rician fading adds a steady path to Rayleigh's.
 type Rician struct {
 	K float64 `toml:"k_factor" required:"true" min:"0" max:"1e6" help:"power of the steady path over that of the others, as a ratio and not in dB"`
@@ -62,6 +70,12 @@ func (r *Rician) Gain(draw engine.Stream) float64 {
 	inPhase, quadrature := normals(draw)
 	inPhase += math.Sqrt(2 * r.K)
 	return (float64(inPhase*inPhase) + float64(quadrature*quadrature)) / (2 * (r.K + 1))
+}
+
+// Ceiling implements Law. At best the scattered paths are in phase with the steady one.
+func (r *Rician) Ceiling() float64 {
+	amplitude := math.Sqrt(r.K) + math.Sqrt(rare)
+	return amplitude * amplitude / (r.K + 1)
 }
 
 // Nakagami fading has gamma-distributed power.
@@ -77,6 +91,9 @@ func (n *Nakagami) Gain(draw engine.Stream) float64 {
 	}
 	return gamma(n.M, draw) / n.M
 }
+
+// Ceiling implements Law, by Bernstein's bound on the gamma distribution's tail.
+func (n *Nakagami) Ceiling() float64 { return 1 + math.Sqrt(2*rare/n.M) + rare/n.M }
 
 // gamma is Marsaglia and Tsang's method, for a shape of at least 1. Gonum's needs a generator with state.
 func gamma(shape float64, draw engine.Stream) float64 {

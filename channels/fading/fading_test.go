@@ -43,6 +43,9 @@ func TestOutageMatchesItsClosedForm(t *testing.T) {
 		&fading.Nakagami{M: 1}:   func(x float64) float64 { return 1 - math.Exp(-x) },
 		&fading.Nakagami{M: 2.5}: func(x float64) float64 { return mathext.GammaIncReg(2.5, 2.5*x) },
 	} {
+		if above := 1 - outage(law.Ceiling()); above > 1.0001e-6 {
+			t.Errorf("%T%v passes its ceiling with chance %g", law, law, above)
+		}
 		for _, threshold := range []float64{0.01, 0.1, 0.5, 1, 3} {
 			below := 0.0
 			for i := range draws {

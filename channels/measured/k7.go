@@ -1,40 +1,19 @@
-// Package measured reads what testbeds recorded: link quality in the K7 format, and noise in TOSSIM's.
 package measured
 
 import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"fogwar/engine"
+	"fogwar/engine/portable"
 	"fogwar/engine/table"
 )
-
-// AnyChannel is the channel of a measurement that names none.
-const AnyChannel = -1
-
-// Links is the measured quality of directed links.
-type Links struct {
-	// Labels are the nodes' ids, in order. From and To index them.
-	Labels []string
-	// Samples are in order of sender, channel, receiver and time.
-	Samples []Sample
-}
-
-// A Sample is one measurement of one link.
-type Sample struct {
-	From, To, Channel int
-	// Time counts from the file's earliest measurement.
-	Time engine.Time
-	// Delivery is the share of frames that arrived, and DBm their mean strength.
-	Delivery, DBm float64
-
-	line int
-}
 
 // ParseK7 reads a K7 file: a line of JSON, which holds nothing that the rows do not, and then a table.
 func ParseK7(data []byte) (*Links, error) {
@@ -65,7 +44,10 @@ func ParseK7(data []byte) (*Links, error) {
 			return nil, err
 		}
 	}
-	return links, order(links.Samples)
+	if err := order(links.Samples); err != nil {
+		return nil, err
+	}
+	return links, links.index()
 }
 
 func k7Role(words []string) string {
@@ -117,9 +99,11 @@ func (r *k7Reader) appendSamples(samples []Sample, row table.Row) ([]Sample, err
 		return nil, row.Errorf("the pdr %g is not a share between 0 and 1", s.Delivery)
 	}
 	if s.Delivery > 0 { // otherwise no frame came whose strength could be measured
-		if s.DBm, err = strength(r.Table, row, r.columns["mean_rssi"]); err != nil {
+		dBm, err := strength(r.Table, row, r.columns["mean_rssi"])
+		if err != nil {
 			return nil, err
 		}
+		s.Milliwatts = portable.Exp(dBm * (math.Ln10 / 10))
 	}
 	// Older files list several channels, as in [11;12].
 	for name := range strings.SplitSeq(strings.Trim(row.Cell(r.columns["channel"]), "[]"), ";") {
@@ -155,7 +139,7 @@ func order(samples []Sample) error {
 	for i := range samples {
 		s := &samples[i]
 		s.Time -= start
-		if before := samples[max(i-1, 0)]; compare(before, *s) == 0 && (before.Delivery != s.Delivery || before.DBm != s.DBm) {
+		if before := samples[max(i-1, 0)]; compare(before, *s) == 0 && (before.Delivery != s.Delivery || before.Milliwatts != s.Milliwatts) {
 			return table.Row{Line: s.line}.Errorf("line %d has other values for the same link, channel and time", before.line)
 		}
 	}

@@ -17,7 +17,7 @@ const k7 = `{"location": "roof", "channels": [11, 12]}
 datetime,src,dst,channel,mean_rssi,pdr,tx_count
 2018-01-11T16:33:00.0,10,9,11,,0,100
 2018-01-11T16:32:00.0,10,9,[11;12],-80.5,0.75,100
-2018-01-11 16:32:10,9,10,,-70,1
+2018-01-11 16:32:10,9,10,11,-70,1
 `
 
 func ExampleParseK7() {
@@ -29,7 +29,7 @@ func ExampleParseK7() {
 		fmt.Println(links.Labels[s.From], "to", links.Labels[s.To], "on", s.Channel, "at", s.Time, s.Delivery)
 	}
 	// Output:
-	// 9 to 10 on -1 at 10s 1
+	// 9 to 10 on 11 at 10s 1
 	// 10 to 9 on 11 at 0s 0.75
 	// 10 to 9 on 11 at 1m0s 0
 	// 10 to 9 on 12 at 0s 0.75
@@ -74,6 +74,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"2018-01-11 16:32:10,1,2,11,-70,95":   "line 6: the pdr 95",
 		"2018-01-11 16:32:10,1,2,11,70,1":     "line 6: 70 in column 5",
 		"2018-01-11 16:32:10,1,2,11,,1":       "line 6: column 5 has no value",
+		"2018-01-11 16:32:10,1,2,,-70,1":      "line 6: no channel",
 		"2018-01-11 16:32:10,1,1,11,-70,1":    "two nodes",
 		"2018-01-11 16:32:10,1,2,2405,-70,1":  "not a channel",
 		"2018-01-11 16:32:00,10,9,11,-70,0.5": "line 6: line 4 has other values",

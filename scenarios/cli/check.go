@@ -6,6 +6,7 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
 
+	"fogwar/channels"
 	"fogwar/engine"
 	"fogwar/nodes"
 	"fogwar/scenarios"
@@ -32,7 +33,11 @@ func (p *program) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.printChecked(scenario, listNodes(world, at), asJSON)
+			positions, err := scenario.PositionsAt(world, at)
+			if err != nil {
+				return fmt.Errorf("--at: %w", err)
+			}
+			return p.printChecked(scenario, listNodes(world, positions), asJSON)
 		},
 	}
 	addSetFlag(command, &sets)
@@ -51,10 +56,10 @@ type listedNode struct {
 	Attacker string     `json:"attacker,omitempty"`
 }
 
-func listNodes(w *nodes.World, _ engine.Time) []listedNode {
+func listNodes(w *nodes.World, positions []channels.Point) []listedNode {
 	listed := make([]listedNode, len(w.Nodes))
 	for i, n := range w.Nodes {
-		at := n.Position()
+		at := positions[i]
 		listed[i] = listedNode{n.ID, n.Group.Name, n.Index, n.Label, [3]float64{at.X, at.Y, at.Z}, n.Captor}
 	}
 	return listed

@@ -1,0 +1,180 @@
+package channels
+
+import (
+	"math"
+
+	"fogwar/engine"
+)
+
+// motion is what the medium keeps once any site moves. Each sender has a list of the radios that are nearly
+// within its reach, which holds until some site may have travelled far enough to matter.
+type motion struct {
+	// No site has travelled further than odometer + topSpeed * (now - since).
+	odometer, topSpeed float64
+	since              engine.Time
+
+	movers    []*Radio
+	rests     []Leg // by slot, for radios that do not move
+	grid      *Grid // of the movers, as they were at gridded on the odometer
+	gridded   float64
+	positions []Point
+	decay     *decay // nil unless the path loss is log-distance
+}
+
+// candidate is a receiver whose distance changes.
+type candidate struct {
+	leg    *Leg
+	shadow float64
+	slot   int32
+}
+
+// A list of candidates reaches further than the signal by this share, within these limits in metres.
+const (
+	marginShare = 0.25
+	leastMargin = 1
+	mostMargin  = 1e6
+)
+
+// Move starts a site on a leg, which must start now. A site's first leg must come before Seal.
+func (m *Medium) Move(s *Site, leg Leg) {
+	if m.motion == nil {
+		m.motion = new(motion)
+	}
+	v := m.motion
+	v.odometer, v.since, v.topSpeed = v.travelled(leg.Start), leg.Start, max(v.topSpeed, leg.Speed())
+	if s.leg == nil {
+		s.Position, s.leg = leg.From, new(Leg)
+	} else {
+		v.odometer += s.leg.At(leg.Start).Distance(leg.From) // a jump
+	}
+	*s.leg = leg
+}
+
+func (v *motion) travelled(now engine.Time) float64 {
+	return v.odometer + v.topSpeed*float64(now-v.since)*1e-9
+}
+
+func (m *Medium) sealMotion() {
+	v := m.motion
+	v.rests = make([]Leg, len(m.radios))
+	for slot, r := range m.radios {
+		if v.rests[slot].From = r.site.Position; r.site.leg != nil {
+			v.movers = append(v.movers, r)
+		}
+	}
+	v.positions = make([]Point, len(v.movers))
+	if law, ok := m.Settings.PathLoss.(*LogDistance); ok {
+		v.decay = newDecay(law)
+	}
+	v.regrid(m.engine.Now())
+}
+
+func (v *motion) regrid(now engine.Time) {
+	// A reading far past every margin expires all lists, and a greater one would only cost precision.
+	v.odometer, v.since, v.topSpeed = min(v.travelled(now), v.gridded+10*mostMargin), now, 0
+	for i, r := range v.movers {
+		v.positions[i], v.topSpeed = r.site.At(now), max(v.topSpeed, r.site.Speed())
+	}
+	v.grid, v.gridded = NewGrid(v.positions), v.odometer
+}
+
+// findCandidates brings the list up to date, if it is not.
+func (r *Radio) findCandidates(l *links, now engine.Time) {
+	m, v := r.medium, r.medium.motion
+	if v.travelled(now) < l.expiry {
+		return
+	}
+	margin := min(max(marginShare*l.reach, leastMargin), mostMargin)
+	if v.travelled(now)-v.gridded > margin/2 {
+		v.regrid(now)
+	}
+	here, radius, kept := r.site.At(now), l.reach+margin, m.candidates[:0]
+	consider := func(other *Radio, leg *Leg) {
+		squared := here.DistanceSquared(leg.At(now))
+		if other == r || squared > radius*radius {
+			return
+		}
+		c := candidate{leg, 1, other.slot}
+		if m.Settings.ShadowingDB > 0 {
+			link, nearest := m.LinkStream(r.site, other.site), max(0, math.Sqrt(squared)-margin)
+			if c.shadow = m.shadow(link); l.sent*m.Settings.PathLoss.Gain(nearest*nearest, link)*c.shadow+1 < float64(m.faintest) {
+				return
+			}
+		}
+		kept = append(kept, c)
+	}
+	v.grid.Within(here, radius+v.travelled(now)-v.gridded, func(place int32, _ float64) {
+		other := v.movers[v.grid.Order[place]]
+		consider(other, other.site.leg)
+	})
+	if r.site.leg != nil && len(v.movers) < len(m.radios) {
+		m.grid.Within(here, radius, func(slot int32, _ float64) {
+			if other := m.radios[slot]; other.site.leg == nil {
+				consider(other, &v.rests[slot])
+			}
+		})
+	}
+	m.countLinks(candidateSize * (len(kept) - len(l.candidates)))
+	// Two sites close in on each other at up to twice the top speed.
+	m.candidates, l.candidates, l.expiry = kept, append(l.candidates[:0], kept...), v.travelled(now)+margin/2
+}
+
+// candidateSize is how many links' memory a candidate takes.
+const candidateSize = 3
+
+// addCandidates adds the links to those of the mean list's candidates that are now within reach.
+func (r *Radio) addCandidates(l, mean *links, p *plane, now engine.Time) {
+	m := r.medium
+	here, reachSquared, decay, fades := r.site.At(now), mean.reach*mean.reach, m.motion.decay, m.Settings.Fading != nil
+	furthest := 0.0
+	for _, c := range mean.candidates {
+		squared := here.DistanceSquared(c.leg.At(now))
+		if squared > reachSquared {
+			continue
+		}
+		var gain float64
+		if decay != nil {
+			gain = decay.gain(squared)
+		} else {
+			gain = m.Settings.PathLoss.Gain(squared, m.LinkStream(r.site, m.radios[c.slot].site))
+		}
+		signal := mean.sent * c.shadow * gain
+		if fades {
+			signal *= r.fade(p, c.slot, now)
+		}
+		if rounded := round(signal); rounded >= m.floor && l.add(r, c.slot, rounded) && squared > furthest {
+			furthest = squared
+		}
+	}
+	l.flight = max(l.flight, flightTime(furthest))
+}
+
+// decay is the log-distance law as two tables, over the exponent and the mantissa of the squared distance.
+// It is within 0.001 dB of the law, at a tenth of the cost.
+type decay struct {
+	perSquareMetre float64
+	octaves        [128]float64
+	steps          [1<<stepBits + 1]float64
+}
+
+const stepBits = 8
+
+func newDecay(law *LogDistance) *decay {
+	unit := law.ReferenceM * law.ReferenceM
+	d := &decay{perSquareMetre: 1 / unit}
+	for i := range d.octaves {
+		d.octaves[i] = law.Gain(math.Ldexp(unit, i), 0)
+	}
+	for i := range d.steps {
+		d.steps[i] = law.Gain(unit*(1+float64(i)/(1<<stepBits)), 0) / d.octaves[0]
+	}
+	return d
+}
+
+func (d *decay) gain(distanceSquared float64) float64 {
+	const mantissaBits, bias, restBits = 52, 1023, 52 - stepBits
+	bits := max(math.Float64bits(distanceSquared*d.perSquareMetre), bias<<mantissaBits)
+	octave, step := min(bits>>mantissaBits-bias, uint64(len(d.octaves)-1)), bits>>restBits&(1<<stepBits-1)
+	rest := float64(int64(bits&(1<<restBits-1))) / (1 << restBits)
+	return d.octaves[octave] * (d.steps[step] + float64(rest*(d.steps[step+1]-d.steps[step])))
+}

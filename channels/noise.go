@@ -1,0 +1,96 @@
+package channels
+
+import (
+	"slices"
+
+	"fogwar/channels/measured"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+)
+
+// NoiseTrace is the settings of noise that was recorded. Each receiver plays it in a loop, from a point of its
+// own on each channel.
+type NoiseTrace struct {
+	File   kind.File   `toml:"file" required:"true" help:"one reading in dBm a line, as TOSSIM has them"`
+	Period engine.Time `toml:"sample_period" required:"true" min:"10us" max:"1h" help:"how long each reading lasts, which the file does not say"`
+
+	milliwatts []float64
+	medianDBm  float64
+}
+
+// Check reads the file.
+func (n *NoiseTrace) Check() error {
+	readings, err := measured.ParseNoise(n.File.Data)
+	if err != nil {
+		return n.File.Blame("file", err)
+	}
+	n.milliwatts = make([]float64, len(readings))
+	for i, dBm := range readings {
+		n.milliwatts[i] = FromDB(dBm)
+	}
+	slices.Sort(readings)
+	n.medianDBm = readings[len(readings)/2]
+	return nil
+}
+
+// noiseAt returns the noise at the radio at a time, and when it next changes.
+func (r *Radio) noiseAt(t engine.Time) (noise level, until engine.Time) {
+	if r.medium.trace == nil {
+		return noiseLevel, engine.Never
+	}
+	return r.recordedNoiseAt(t)
+}
+
+func (r *Radio) recordedNoiseAt(t engine.Time) (noise level, until engine.Time) {
+	trace, start := r.medium.trace, r.plane.noises.Index(int(r.site.Stream))
+	played := t + trace.Period + engine.Time(start.Uniform()*float64(trace.Period))
+	reading := (uint64(played/trace.Period) + uint64(uint32(start))) % uint64(len(trace.milliwatts))
+	return max(noiseLevel, r.medium.level(trace.milliwatts[reading])), t + trace.Period - played%trace.Period
+}
+
+func (r *Radio) noise() level {
+	if r.medium.trace == nil {
+		return noiseLevel
+	}
+	return r.recordedNoise()
+}
+
+func (r *Radio) recordedNoise() level {
+	noise, _ := r.recordedNoiseAt(r.medium.engine.Now())
+	return noise
+}
+
+// noiseIsLoud reports whether the recorded noise alone passes the carrier sense threshold.
+func (r *Radio) noiseIsLoud() bool { return r.recordedNoise() > r.busyAbove }
+
+// noiseQuietSince returns when the present reading began, if the last one was loud.
+func (r *Radio) noiseQuietSince() engine.Time {
+	_, until := r.recordedNoiseAt(r.medium.engine.Now())
+	began := until - r.medium.trace.Period
+	if before, _ := r.recordedNoiseAt(began - 1); before > r.busyAbove {
+		return began
+	}
+	return -engine.Never
+}
+
+// noiseWatch wakes a radio at each reading for as long as it senses, so that idle radios cost nothing.
+type noiseWatch struct {
+	timer engine.Timer
+	wake  func()
+}
+
+func (r *Radio) watchNoise() {
+	m := r.medium
+	w := &m.watches[r.slot]
+	if r.receiver.flags&sensing == 0 || m.engine.Pending(w.timer) {
+		return
+	}
+	if w.wake == nil {
+		w.wake = func() {
+			r.watchNoise()
+			r.tell()
+		}
+	}
+	_, until := r.recordedNoiseAt(m.engine.Now())
+	w.timer = m.engine.At(until, w.wake)
+}

@@ -1,0 +1,66 @@
+package channels
+
+import (
+	"fogwar/engine"
+)
+
+// Site is where an antenna stands.
+type Site struct {
+	Position Point         // at the start; see At
+	Stream   engine.Stream // the node's own, from which its links' streams derive
+
+	leg    *Leg    // nil if it never moves
+	survey *survey // nil unless its links were measured
+}
+
+// At returns the position, given the present time.
+func (s *Site) At(now engine.Time) Point {
+	if s.leg == nil {
+		return s.Position
+	}
+	return s.leg.At(now)
+}
+
+// Speed returns the present speed, in metres a second.
+func (s *Site) Speed() float64 {
+	if s.leg == nil {
+		return 0
+	}
+	return s.leg.Speed()
+}
+
+// LinkStream returns the stream of a pair of sites, the same in both directions.
+func (m *Medium) LinkStream(a, b *Site) engine.Stream {
+	return m.stream.Index(int(a.Stream + b.Stream))
+}
+
+// Gain returns received over sent power where the sites are now, with shadowing and without fading.
+func (m *Medium) Gain(from, to *Site) float64 {
+	now := m.engine.Now()
+	if from.measuredWith(to) {
+		return from.survey.gain(to.survey, now)
+	}
+	return m.gain(from.At(now).DistanceSquared(to.At(now)), m.LinkStream(from, to))
+}
+
+func (m *Medium) gain(distanceSquared float64, link engine.Stream) float64 {
+	return m.Settings.PathLoss.Gain(distanceSquared, link) * m.shadow(link)
+}
+
+// Shadowing is clipped at deepestShadow standard deviations, which bounds the search for receivers.
+// Links that could only interfere are looked for out to interferingShadow of them.
+const (
+	deepestShadow     = 4
+	interferingShadow = 2
+)
+
+func (m *Medium) shadow(link engine.Stream) float64 {
+	if m.Settings.ShadowingDB == 0 {
+		return 1
+	}
+	return m.shadowAt(min(max(link.Index(0).Normal(), -deepestShadow), deepestShadow))
+}
+
+func (m *Medium) shadowAt(deviations float64) float64 {
+	return FromDB(deviations * m.Settings.ShadowingDB)
+}

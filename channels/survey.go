@@ -1,0 +1,92 @@
+package channels
+
+import (
+	"fmt"
+
+	"fogwar/channels/measured"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+)
+
+// MeasuredLinks is the settings of links that a testbed measured. They replace path loss, shadowing and fading.
+type MeasuredLinks struct {
+	File       kind.File `toml:"file" required:"true" help:"a .k7 or .k7.gz file; its nodes, in order of id, are the group's"`
+	TxPowerDBm float64   `toml:"tx_power_dbm" default:"0" min:"-100" max:"70" help:"at which it was measured"`
+
+	links *measured.Links
+}
+
+// Check reads the file.
+func (s *MeasuredLinks) Check() (err error) {
+	s.links, err = measured.ParseK7(s.File.Data)
+	return s.File.Blame("file", err)
+}
+
+// Labels returns the ids of the file's nodes.
+func (s *MeasuredLinks) Labels() []string { return s.links.Labels }
+
+// Connect gives the radios, one for each label, the measured links. It must come before Seal.
+func (s *MeasuredLinks) Connect(radios []*Radio) error {
+	bed := &testbed{s, radios, FromDB(-s.TxPowerDBm)}
+	for i, r := range radios {
+		if err := s.covers(r.Channel()); err != nil {
+			return err
+		}
+		r.site.survey, r.medium.varies = &survey{bed, i}, true
+	}
+	return nil
+}
+
+func (s *MeasuredLinks) covers(channel int) error {
+	if s.links.Covers(channel) {
+		return nil
+	}
+	return fmt.Errorf("%s has no measurement on channel %d, which a radio uses", s.File.Name, channel)
+}
+
+type testbed struct {
+	*MeasuredLinks
+	radios []*Radio
+	perMW  float64
+}
+
+// survey is one site's place in a testbed.
+type survey struct {
+	bed   *testbed
+	index int
+}
+
+func (s *Site) measuredWith(other *Site) bool {
+	return s.survey != nil && other.survey != nil && s.survey.bed == other.survey.bed
+}
+
+// gain returns that of the channel which the sender is on, or 0 if no frame got through.
+func (s *survey) gain(to *survey, now engine.Time) float64 {
+	for _, history := range s.bed.links.From(s.index, s.bed.radios[s.index].Channel()) {
+		if history[0].To == to.index {
+			return history.At(now).Milliwatts * s.bed.perMW
+		}
+	}
+	return 0
+}
+
+// addMeasured adds the sender's measured links. A frame that a link loses still brings its energy.
+func (t *Transmission) addMeasured(l *links, sent float64, now engine.Time) {
+	r, s := t.From, t.From.site.survey
+	m := r.medium
+	if err := s.bed.covers(t.plane.channel); err != nil {
+		m.engine.Fail(err)
+	}
+	luck := m.stream.Index(int(t.luck))
+	for _, history := range s.bed.links.From(s.index, t.plane.channel) {
+		sample := history.At(now)
+		slot, signal := s.bed.radios[sample.To].slot, round(sent*sample.Milliwatts*s.bed.perMW)
+		switch {
+		case signal < m.floor:
+		case luck.Index(sample.To).Uniform() < sample.Delivery:
+			l.add(r, slot, signal)
+		default:
+			l.strong = append(l.strong, strongLink{signal: signal, slot: slot})
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package channels
+
+import (
+	"fogwar/channels/fading"
+	"fogwar/engine"
+)
+
+// varying is what a transmission keeps in a medium whose links change: by movement, fading or measurement.
+type varying struct {
+	links
+	timer   engine.Timer
+	refresh func()
+}
+
+// vary replaces the transmission's mean links by those of this moment, which a frame keeps to its end.
+func (t *Transmission) vary() {
+	r, mean := t.From, t.links
+	m := r.medium
+	now := m.engine.Now()
+	if t.varying == nil {
+		t.varying = &varying{refresh: t.refresh}
+	}
+	m.engine.Cancel(t.varying.timer)
+	l := &t.varying.links
+	l.powerDBm, l.flight, l.strong, l.weak = mean.powerDBm, mean.flight, l.strong[:0], l.weak[:0]
+	if m.Settings.Fading == nil {
+		l.strong, l.weak = append(l.strong, mean.strong...), append(l.weak, mean.weak...)
+	} else {
+		mean.each(func(slot int32, signal level) {
+			if faded := round(float64(signal) * r.fade(t.plane, slot, now)); faded >= m.floor {
+				l.add(r, slot, faded)
+			}
+		})
+	}
+	if m.motion != nil {
+		r.findCandidates(mean, now)
+		r.addCandidates(l, mean, t.plane, now)
+	}
+	if r.site.survey != nil {
+		t.addMeasured(l, mean.sent, now)
+	}
+	t.links = l
+}
+
+// fade returns the gain of the link to a slot. It is the same in both directions, and each channel has its own.
+func (r *Radio) fade(p *plane, slot int32, now engine.Time) float64 {
+	m := r.medium
+	return fading.At(m.Settings.Fading, p.fades.Index(int(r.luck+m.ears[slot].stream)), now)
+}
+
+// A jammer's noise lasts too long to keep one strength, so it is set again once a coherence time, within these limits.
+const (
+	fastestRefresh = engine.Millisecond
+	slowestRefresh = 50 * engine.Millisecond
+)
+
+// keepFresh makes a long transmission that no one decodes follow the changes of its links.
+func (t *Transmission) keepFresh() {
+	if t.varying == nil {
+		return
+	}
+	m, period := t.From.medium, slowestRefresh
+	if m.Settings.Fading != nil {
+		period = min(max(m.Settings.Fading.Block(), fastestRefresh), period)
+	}
+	if m.engine.Now()+period < t.Start+t.Airtime {
+		t.varying.timer = m.engine.After(period, t.varying.refresh)
+	}
+}
+
+// refresh changes each receiver's total in one step, so that none senses a gap or a peak that never was.
+func (t *Transmission) refresh() {
+	m := t.From.medium
+	if !m.engine.Pending(t.timer) {
+		return
+	}
+	if m.changes == nil {
+		m.changes = make([]level, len(m.radios))
+	}
+	m.touched = m.touched[:0]
+	t.links.each(func(slot int32, signal level) { m.changes[slot], m.touched = -signal, append(m.touched, slot) })
+	t.links = t.From.linksAt(t.links.powerDBm)
+	t.vary()
+	t.links.each(func(slot int32, signal level) {
+		m.changes[slot], m.touched = m.changes[slot]+signal, append(m.touched, slot)
+	})
+	for _, slot := range m.touched {
+		p := &t.plane.powers[slot]
+		before := p.total
+		p.total, m.changes[slot] = before+m.changes[slot], 0
+		if p.total != before && max(p.total, before) > p.alarm {
+			m.radios[slot].changed(before)
+		}
+	}
+	t.keepFresh()
+}

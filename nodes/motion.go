@@ -1,0 +1,69 @@
+package nodes
+
+import (
+	"fogwar/channels"
+	"fogwar/engine"
+	"fogwar/traces"
+)
+
+// Moved is the world's event of a node setting out from where it is, in a straight line at a steady speed.
+// It rests at the destination until its next such event. One that arrives at once is a jump.
+func Moved() traces.Type {
+	return traces.Type{Name: "moved", Node: "node", A: "arrival_ns", X: "to_x", Y: "to_y", Z: "to_z"}
+}
+
+// leastJump is far above the rounding of a leg's end, in metres.
+const leastJump = 1e-3
+
+// Follow moves the node along the legs that next returns, the first of which starts at time 0.
+// Call it before World.Open.
+func (n *Node) Follow(next func() channels.Leg) {
+	w, leg := n.World, next()
+	w.Medium.Move(&n.Site, leg)
+	var moved traces.Emitter
+	record := func(arrival engine.Time) {
+		to := leg.At(arrival)
+		moved.Emit(traces.Event{Node: n.ID, A: int64(arrival), X: to.X, Y: to.Y, Z: to.Z})
+	}
+	var turn func()
+	setOut := func() {
+		if leg.Velocity != (channels.Point{}) {
+			record(leg.End)
+		}
+		if leg.End <= w.Duration {
+			w.Engine.At(leg.End, turn)
+		}
+	}
+	turn = func() {
+		here := n.Position()
+		leg = next()
+		if w.Medium.Move(&n.Site, leg); here.Distance(leg.From) > leastJump {
+			record(leg.Start)
+		}
+		setOut()
+	}
+	// The trace must have the episode's start and its nodes first.
+	w.Engine.At(0, func() {
+		moved = w.Log.Scope(traces.WorldOwner).Declare(Moved())
+		setOut()
+	})
+}
+
+// Connected reports whether links that work both ways join all of the honest nodes that have a radio.
+// Unlike Connectivity it ignores routing and wires, so that those move no node.
+func (w *World) Connected() bool {
+	var members []*Node
+	for _, n := range w.Nodes {
+		if n.Link != nil && !n.Group.Intruder {
+			members = append(members, n)
+		}
+	}
+	sets := newDisjointSets(len(w.Nodes))
+	sets.joinNeighbours(members)
+	for _, n := range members {
+		if sets.find(n.ID) != sets.find(members[0].ID) {
+			return false
+		}
+	}
+	return true
+}
