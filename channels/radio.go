@@ -159,7 +159,7 @@ func (r *Radio) flag(f flags, on bool) {
 
 // Busy reports whether the radio is sending, is locked on to a frame, or senses energy at its threshold.
 func (r *Radio) Busy() bool {
-	return r.receiver.flags&(locked|deaf) != 0 || r.power.total > r.receiver.busyAbove
+	return r.receiver.flags&(locked|deaf) != 0 || r.power.total > r.receiver.busyAbove || r.medium.trace != nil && r.noiseIsLoud()
 }
 
 // Flight returns how long its last frame took to reach the furthest radio that could decode it.
@@ -169,12 +169,21 @@ func (r *Radio) Flight() engine.Time { return r.flight }
 func (r *Radio) Sending() bool { return r.sending != nil }
 
 // QuietSince returns when the channel last fell quiet, or will, if overheard frames have reserved it.
-func (r *Radio) QuietSince() engine.Time { return max(r.receiver.lastBusy, r.receiver.quietUntil) }
+func (r *Radio) QuietSince() engine.Time {
+	since := max(r.receiver.lastBusy, r.receiver.quietUntil)
+	if r.medium.trace != nil {
+		return max(since, r.noiseQuietSince())
+	}
+	return since
+}
 
 // Sense switches calls of the listener's Sensed on or off.
 func (r *Radio) Sense(on bool) {
 	if r.flag(sensing, on); r.receiver.flags&locked == 0 {
 		r.arm()
+	}
+	if r.medium.trace != nil {
+		r.watchNoise()
 	}
 }
 
@@ -199,13 +208,13 @@ func (r *Radio) Tap() {
 }
 
 // EnergyDBm returns the power on the channel, noise included.
-func (r *Radio) EnergyDBm() float64 { return r.medium.dbm(r.power.total + noiseLevel) }
+func (r *Radio) EnergyDBm() float64 { return r.medium.dbm(r.power.total + r.noise()) }
 
 // SignalDBm returns the strength of the frame being handed over.
 func (r *Radio) SignalDBm() float64 { return r.medium.dbm(r.receiver.signal) }
 
 // SINR returns that frame's ratio of signal to interference and noise, as it ended.
-func (r *Radio) SINR() float64 { return float64(r.receiver.signal) / float64(r.power.total+noiseLevel) }
+func (r *Radio) SINR() float64 { return float64(r.receiver.signal) / float64(r.power.total+r.noise()) }
 
 // SwitchOff ends whatever the radio is doing, even in mid-frame. The listener is not told.
 func (r *Radio) SwitchOff() {

@@ -3,17 +3,19 @@ package channels
 import "math"
 
 // arrived handles the start of a signal that may be strong enough to lock on to. The total already includes it.
-func (r *Radio) arrived(t *Transmission, signal level) {
-	rx, total := r.receiver, r.power.total
+func (r *Radio) arrived(t *Transmission, l *strongLink) {
+	rx, total, signal := r.receiver, r.power.total, l.signal
 	if rx.flags&locked != 0 && total > r.power.alarm {
 		r.changed(total - signal) // which may spoil a fresh lock, and free the radio for this frame
 	}
 	if rx.flags&locked != 0 {
 		return
 	}
-	if t.Curve != nil && signal >= r.sensitivity && r.canLock(signal) {
+	if t.Curve != nil && l.simple > 0 && r.canLock(signal) {
 		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, signal, t.From.modem.cleanTotal(signal)
-		r.hazard, r.since = 0, t.Start
+		if r.hazard, r.since = 0, t.Start; r.medium.trace != nil {
+			r.power.alarm = 0 // under recorded noise, no frame is safe
+		}
 		if t.To == r.address || t.To == Broadcast || r.overhear > 0 {
 			r.wanted = true
 			r.meter()
@@ -22,7 +24,9 @@ func (r *Radio) arrived(t *Transmission, signal level) {
 	r.tell()
 }
 
-func (r *Radio) canLock(signal level) bool { return r.power.total <= r.modem.lockTotal(signal) }
+func (r *Radio) canLock(signal level) bool {
+	return r.power.total+r.noise()-noiseLevel <= r.modem.lockTotal(signal)
+}
 
 // changed handles a change in total power that was, or now is, above the alarm.
 func (r *Radio) changed(before level) {
@@ -51,12 +55,16 @@ func (r *Radio) suffer(t *Transmission, total level) {
 		rx.flags |= involved
 		r.hazard = 0
 	} else if total > r.power.alarm {
-		sinr := float64(rx.signal) / float64(total-rx.signal+noiseLevel)
-		split := min(max(t.Start+r.modem.Preamble, r.since), now)
-		if split > r.since {
-			r.hazard += r.modem.Base.Hazard(sinr) * float64(split-r.since)
+		for r.since < now {
+			noise, until := r.noiseAt(r.since)
+			sinr, end := float64(rx.signal)/float64(total-rx.signal+noise), min(until, now)
+			split := min(max(t.Start+r.modem.Preamble, r.since), end)
+			if split > r.since {
+				r.hazard += r.modem.Base.Hazard(sinr) * float64(split-r.since)
+			}
+			r.hazard += t.Curve.Hazard(sinr) * float64(end-split)
+			r.since = end
 		}
-		r.hazard += t.Curve.Hazard(sinr) * float64(now-split)
 	}
 	r.since = now
 }

@@ -26,6 +26,7 @@ type Transmission struct {
 	watts   float64
 	aborted bool
 	links   *links
+	varying *varying
 	plane   *plane
 	timer   engine.Timer
 	finish  func()
@@ -53,6 +54,7 @@ func (r *Radio) Jam(channel int, powerDBm float64, duration engine.Time) *Transm
 	t.Burst, r.jams = Burst{Airtime: duration}, append(r.jams, t)
 	r.meter()
 	t.begin(duration)
+	t.keepFresh()
 	return t
 }
 
@@ -69,6 +71,9 @@ func (r *Radio) transmission(p *plane, powerDBm, watts float64) *Transmission {
 	r.serial++
 	t.From, t.Start, t.luck, t.watts, t.aborted = r, m.engine.Now(), r.luck+engine.Stream(r.serial), watts, false
 	t.plane, t.links = p, r.linksAt(powerDBm)
+	if m.varies {
+		t.vary()
+	}
 	return t
 }
 
@@ -103,7 +108,7 @@ func (t *Transmission) begin(duration engine.Time) {
 		}
 	}
 	var general flags
-	if t.To == Broadcast || t.Curve == nil {
+	if t.To == Broadcast || t.Curve == nil || m.trace != nil {
 		general = involved
 	}
 	id, to, unconcerned := t.id, t.To, t.unconcerned()
@@ -117,7 +122,7 @@ func (t *Transmission) begin(duration engine.Time) {
 		case rx.flags&(locked|deaf) != 0 && p.total <= p.alarm:
 		case rx.flags == 0 && unconcerned != 0 && p.total > l.simple:
 		default:
-			m.radios[l.slot].arrived(t, l.signal)
+			m.radios[l.slot].arrived(t, l)
 		}
 	}
 }

@@ -58,10 +58,7 @@ func (w *World) StartCensus() {
 // Connectivity returns a test of whether any path now leads from one live node to another.
 // A relayed path needs links that work both ways, and never passes through an attacker's own nodes.
 func (w *World) Connectivity() func(from, to *Node) bool {
-	sets := make(disjointSets, len(w.Nodes))
-	for i := range sets {
-		sets[i] = int32(i)
-	}
+	sets := newDisjointSets(len(w.Nodes))
 	var relays, gateways []*Node
 	for _, n := range w.Nodes {
 		if n.Up() && n.Router != nil && !n.Group.Intruder {
@@ -95,6 +92,14 @@ func (w *World) Connectivity() func(from, to *Node) bool {
 }
 
 type disjointSets []int32
+
+func newDisjointSets(size int) disjointSets {
+	sets := make(disjointSets, size)
+	for i := range sets {
+		sets[i] = int32(i)
+	}
+	return sets
+}
 
 func (s disjointSets) find(i int32) int32 {
 	for s[i] != i {

@@ -19,6 +19,7 @@ import (
 	"fogwar/nodes/estimation"
 	"fogwar/nodes/mac"
 	"fogwar/nodes/slotted"
+	"fogwar/nodes/mobility"
 )
 
 // Kinds returns every built-in kind.
@@ -26,6 +27,7 @@ func Kinds() []kind.Kind {
 	return slices.Concat(
 		// The network.
 		channels.Kinds(),
+		mobility.Kinds(),
 		mac.Kinds(),
 		aodv.Kinds(),
 		apps.Kinds(),

@@ -47,12 +47,7 @@ func (s *Scenario) world(c *cast, log *traces.Log, index int, training bool) (*n
 }
 
 func (s *Scenario) populate(w *nodes.World, episode int) error {
-	groups := slices.Clip(s.groups)
-	for _, a := range s.attackers {
-		if a.own != nil && a.Enabled {
-			groups = append(groups, a.own)
-		}
-	}
+	groups := s.presentGroups()
 	for _, g := range groups {
 		added, err := g.place(w)
 		if err == nil {
@@ -61,6 +56,9 @@ func (s *Scenario) populate(w *nodes.World, episode int) error {
 		if err != nil {
 			return kind.Under(err, g.key...)
 		}
+	}
+	if err := settle(w, groups); err != nil {
+		return err
 	}
 	w.Open(episode)
 	for i, g := range groups {
