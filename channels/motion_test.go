@@ -1,0 +1,59 @@
+package channels
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"fogwar/engine"
+)
+
+// Whatever the speeds and jumps, the lists of candidates lose no receiver that a look at every radio finds.
+func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		e, stream := new(engine.Engine), engine.Seed(rapid.Int64().Draw(t, "seed"))
+		random, floor := stream.Rand(), -90.0
+		laws := []PathLoss{&LogDistance{Exponent: 2.87, ReferenceLossDB: 40, ReferenceM: 2}, &TwoRay{FreeSpace{2400}, 0.3}}
+		m := NewMedium(e, &Settings{PathLoss: laws[random.IntN(2)], NoiseDBm: -100, IgnoreBelowDBm: &floor, ShadowingDB: float64(3 * random.IntN(2))}, stream)
+		anywhere := func() Point { return Point{600 * random.Float64(), 600 * random.Float64(), 10 * random.Float64()} }
+		movingShare, jumpChance := random.Float64(), 0.05*float64(random.IntN(2))
+		for i := range 40 {
+			site := &Site{Position: anywhere(), Stream: stream.Index(i)}
+			m.Add(RadioConfig{Site: site, Modem: &Modem{Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: floor,
+				Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+			var turn func()
+			turn = func() {
+				from, end := site.At(e.Now()), e.Now()+engine.Seconds(5+100*random.Float64())
+				if random.Float64() < jumpChance {
+					from = anywhere()
+				}
+				m.Move(site, NewLeg(e.Now(), end, from, anywhere()))
+				e.At(end, turn)
+			}
+			if random.Float64() < movingShare {
+				turn()
+			}
+		}
+		m.Seal()
+		for range 1500 {
+			if err := e.RunUntil(t.Context(), e.Now()+engine.Seconds(0.05*random.Float64())); err != nil {
+				t.Fatal(err)
+			}
+			r := m.radios[random.IntN(4)]
+			sent, got := r.transmission(r.plane, 0, 0), map[int32]level{}
+			sent.links.each(func(slot int32, signal level) { got[slot] += signal })
+			for _, other := range m.radios {
+				want := float64(m.level(m.Gain(r.site, other.site)))
+				if other == r || want < 0.9998*float64(m.floor) {
+					want = 0
+				} else if want < 1.0002*float64(m.floor) {
+					continue
+				}
+				if math.Abs(float64(got[other.slot])-want) > 2e-4*want {
+					t.Fatalf("at %v, slot %d hears slot %d at level %d, want %g", e.Now(), other.slot, r.slot, got[other.slot], want)
+				}
+			}
+		}
+	})
+}
