@@ -118,10 +118,15 @@ func (p *Pool) policy(t *team) (states map[Place][]byte, err error) {
 		return nil, fmt.Errorf("the policy was learned for a decision of another shape; %s has %+v", t.shape.Name, shapeOf(t.shape))
 	}
 	states = map[Place][]byte{}
-	for _, l := range policy.candidates(t) {
+	candidates := policy.candidates(t)
+	for _, l := range candidates {
 		states[Place{int32(l.Node), int32(l.About)}] = l.State
 	}
-	return states, nil
+	if t.spec.Shared && len(states) > 1 {
+		return nil, errors.New("the policy has a learner for each place, and this agent is shared")
+	}
+	// Learners are made as places first decide, so try one now, to refuse before the run.
+	return states, load(t.kind.New(t.shape, p.stream.Rand()), candidates[0].State)
 }
 
 // candidates returns the learners of the team's own decision or, since another scenario may
@@ -141,14 +146,16 @@ func (t *team) restore(place Place, learner Learner) error {
 	if len(t.policy) == 1 {
 		state, found = slices.Collect(maps.Values(t.policy))[0], true
 	}
-	storable, ok := learner.(Storable)
-	switch {
-	case !ok:
-		return errors.New("it learns nothing, so it cannot load a policy")
-	case !found && t.spec.Shared:
-		return errors.New("the policy has a learner for each place, and this agent is shared")
-	case !found:
+	if !found {
 		return fmt.Errorf("the policy has no learner for node %d; learn it with shared = true to use it on other nodes", place.Node)
+	}
+	return load(learner, state)
+}
+
+func load(learner Learner, state []byte) error {
+	storable, ok := learner.(Storable)
+	if !ok {
+		return errors.New("it learns nothing, so it cannot load a policy")
 	}
 	if err := storable.Load(func(into any) error { return traces.Unmarshal(state, into) }); err != nil {
 		return fmt.Errorf("loading the policy: %w", err)

@@ -1,6 +1,7 @@
 package agents_test
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -102,5 +103,16 @@ func TestADamagedPolicyNeverPlaysDifferently(t *testing.T) {
 				t.Errorf("with byte %d damaged (%q) it plays %v", i, file[max(0, i-8):i+1], got)
 			}
 		}
+	}
+}
+
+// The file was written by the first release, from bandits at three nodes. Never write it again.
+func TestTheFirstFormatStillOpens(t *testing.T) {
+	file, err := os.ReadFile("testdata/format1.policy")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := played(loading, file, decision(), 3); err != nil || !slices.Equal(got, []int{0, 1, 2}) {
+		t.Errorf("plays %v; error %v", got, err)
 	}
 }
