@@ -149,9 +149,11 @@ func (d *drawing) series(p place, l line) (report.Line, error) {
 
 func smoothed(s journal.Series, width int, factor float64) journal.Series {
 	out := journal.Series{XLabel: s.XLabel}
-	for start := 0; start < len(s.X); start += width {
+	width = max(1, min(width, len(s.X)))
+	// A short last stretch is left out: its x would differ between runs, and it would be drawn as one run's mean.
+	for start := 0; start+width <= len(s.X); start += width {
 		var x, y traces.Mean
-		for i := start; i < min(start+width, len(s.X)); i++ {
+		for i := start; i < start+width; i++ {
 			if x.Add(s.X[i]); !math.IsNaN(s.Y[i]) {
 				y.Add(s.Y[i])
 			}
