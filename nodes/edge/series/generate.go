@@ -15,9 +15,9 @@ const DefaultLength = 24
 type bump struct{ hour, width, height float64 }
 
 // Generate fills a window of two or more readings with one made-up day of power demand, with mean 0 and
-// variance 1, and returns its season, 0 or 1. Each day's peaks come earlier or later, and higher or lower.
-func Generate(window []float64, random *rand.Rand) (season int) {
-	season = random.IntN(2)
+// variance 1, and returns its season. Each day's peaks come earlier or later, and higher or lower.
+func Generate(window []float64, random *rand.Rand) (label string) {
+	season := random.IntN(2)
 	day := [2][4]bump{
 		{{3.5, 2.5, -1}, {10, 2, 1.4}, {15, 1.5, 0.6}, {19, 1.8, 1.6}},
 		{{4, 2.5, -1}, {10.5, 2.2, 1.6}, {16, 1.8, 1.2}, {21, 1.3, 0.8}},
@@ -42,14 +42,14 @@ func Generate(window []float64, random *rand.Rand) (season int) {
 	for j := range window {
 		window[j] /= spread
 	}
-	return season
+	return [2]string{"winter", "summer"}[season]
 }
 
 // Generated returns that many generated windows, labelled "winter" or "summer".
 func Generated(count, length int, random *rand.Rand) *Set {
 	set := &Set{Windows: slices.Collect(slices.Chunk(make([]float64, count*length), length))}
 	for _, window := range set.Windows {
-		set.Labels = append(set.Labels, []string{"winter", "summer"}[Generate(window, random)])
+		set.Labels = append(set.Labels, Generate(window, random))
 	}
 	return set
 }

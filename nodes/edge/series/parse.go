@@ -28,6 +28,15 @@ type Set struct {
 	Labels []string
 }
 
+// Lengths returns the fewest and the most readings in a window.
+func (s *Set) Lengths() (shortest, longest int) {
+	shortest = MaxLength
+	for _, window := range s.Windows {
+		shortest, longest = min(shortest, len(window)), max(longest, len(window))
+	}
+	return shortest, longest
+}
+
 // Format settles what a file leaves open. Its zero value settles nothing.
 type Format struct {
 	FirstColumn string `toml:"first_column" default:"auto" oneof:"auto,label,reading" help:"whether a row of the file starts with a class, number or date, or with a reading"`

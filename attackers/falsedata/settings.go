@@ -1,0 +1,144 @@
+// Package falsedata is the false-data attacker. It captures sensors and alters their windows of readings,
+// in random bursts or as an agent chooses. docs/edge-defence.md gives the model.
+package falsedata
+
+import (
+	"fmt"
+
+	"fogwar/agents"
+	"fogwar/attackers"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/edge/series"
+	"fogwar/nodes/edge/windows"
+	"fogwar/traces"
+)
+
+// Kinds returns the attacker.
+func Kinds() []kind.Kind {
+	return []kind.Kind{kind.Of[Settings](attackers.Family, "false-data",
+		"Adds a bias, a ramp or noise to a captured sensor's windows, scales them, or replays old ones.")}
+}
+
+// Settings is the attacker's table.
+type Settings struct {
+	App         string      `toml:"app" default:"windows" help:"the sensor-windows app"`
+	Attacks     []string    `toml:"attacks" default:"[\"bias\", \"ramp\", \"noise\", \"scaling\", \"replay\"]" oneof:"bias,ramp,noise,scaling,replay" help:"those it chooses among"`
+	Sizes       []float64   `toml:"sizes" default:"[1]" above:"0" max:"1e15" help:"those it chooses among; 1 is a bias of 0.5, a ramp to 1 or noise of 0.3, in the readings' unit, or scaling by 1.5"`
+	Remember    int         `toml:"remember" default:"20" min:"1" max:"10000" help:"it keeps quiet for this many windows, and replays one of this many last sent"`
+	StartChance *float64    `toml:"start_chance" min:"0" max:"1" help:"of a burst of one attack starting, at each window; by default 0.05"`
+	StopChance  *float64    `toml:"stop_chance" min:"0" max:"1" help:"of its stopping; by default 0.2"`
+	Agent       *agents.Ref `toml:"agent" help:"in place of bursts, picks the attack and size of each window, or keeps quiet (action 0)"`
+
+	moves []move // the first keeps quiet
+}
+
+// move is an attack at a size.
+type move struct {
+	attack windows.Attack
+	size   float64
+}
+
+// Check lists the moves.
+func (s *Settings) Check() error {
+	switch {
+	case len(s.Attacks) == 0:
+		return kind.Errorf("attacks", "lists none")
+	case len(s.Sizes) == 0:
+		return kind.Errorf("sizes", "lists none")
+	case s.Agent != nil && (s.StartChance != nil || s.StopChance != nil):
+		return kind.Errorf("agent", "chooses when to attack, so leave out start_chance and stop_chance")
+	}
+	s.moves = []move{{}}
+	for _, name := range s.Attacks {
+		attack := attackNamed(name)
+		for i, size := range s.Sizes {
+			if i == 0 || attack != windows.Replay {
+				s.moves = append(s.moves, move{attack, size})
+			}
+		}
+	}
+	return nil
+}
+
+const (
+	decisionHelp = "keep quiet or falsify the next window, from whether the last three were false and were rejected"
+	seenWindows  = 3
+)
+
+// Decisions implements agents.Decider.
+func (*Settings) Decisions() []string { return []string{"attack: " + decisionHelp} }
+
+func (s *Settings) decision(name string) *agents.Decision {
+	deep := kind.Table{"hidden": []any{int64(32), int64(32)}, "discount": 0.8, "anneal_to": 0.05}
+	table := kind.Table{"discount": 0.8, "averaging": true, "learning_rate": 0.01, "exploration": 0.5, "final_exploration": 0.05}
+	d := &agents.Decision{Name: name, Help: decisionHelp, States: 1 << (2 * seenWindows), Actions: len(s.moves), Attacks: true, RivalActions: 2,
+		Labels: []string{"quiet"}, Defaults: map[string]kind.Table{"dqn": deep, "double-dqn": deep, "q-learning": table, "sarsa": table}}
+	for age := 1; age <= seenWindows; age++ {
+		d.Features = append(d.Features, fmt.Sprint("false_", age), fmt.Sprint("rejected_", age))
+	}
+	for _, m := range s.moves[1:] {
+		label := windows.AttackNames()[m.attack]
+		if m.attack != windows.Replay {
+			label += fmt.Sprint(" ", m.size)
+		}
+		d.Labels = append(d.Labels, label)
+	}
+	return d
+}
+
+// Attack implements attackers.Kind.
+func (s *Settings) Attack(a *attackers.Attacker) error {
+	app, err := windows.Find(a.Part, s.App)
+	if err != nil {
+		return err
+	}
+	var seat *agents.Seat
+	if s.Agent != nil {
+		if seat, err = a.Agents.Seat(*s.Agent, s.decision(a.Name)); err != nil {
+			return kind.Under(err, "agent")
+		}
+	}
+	sensors := make(map[*nodes.Node]*windows.Sensor, len(app.Sensors))
+	for _, sensor := range app.Sensors {
+		sensors[sensor.From] = sensor
+	}
+	scored := a.Events.Declare(scored())
+	for _, n := range a.Nodes {
+		sensor := sensors[n]
+		if sensor == nil {
+			return kind.Errorf("among", "must name sensors of apps.%s to capture, and %s[%d] is none", s.App, n.Group.Name, n.Index)
+		}
+		f := &forger{settings: s, attacker: a, node: n, scored: scored, recent: series.Recent{Limit: s.Remember},
+			bursts: a.Rand(n, "bursts"), random: a.Rand(n, "readings")}
+		if seat != nil {
+			f.agent = seat.Agent(n.ID, traces.NoNode)
+		}
+		sensor.Tamper, sensor.OnSettled = f.tamper, f.settled
+	}
+	return nil
+}
+
+func scored() traces.Type {
+	return traces.Type{Name: "scored", Node: "sensor", Packet: "packet", A: "verdict", B: "attack", X: "payoff", Y: "size", Labels: windows.AttackNames()}
+}
+
+// Measure implements traces.Measured.
+func (*Settings) Measure(m traces.Meter) {
+	var payoff, size traces.Mean
+	var counts [256]float64
+	m.On(scored(), func(e *traces.Event) {
+		payoff.Add(e.X)
+		if counts[uint8(e.B)]++; e.B != int64(windows.Genuine) && e.B != int64(windows.Replay) {
+			size.Add(e.Y)
+		}
+	})
+	m.Metric("payoff", "mean for a window while it is at work: minus the edge node's, and 0 for a lost one", payoff.Value)
+	m.Metric("attack_rate", "share of those windows that it falsified", func() float64 { return 1 - traces.Ratio(counts[windows.Genuine], payoff.Count) })
+	m.Metric("mean_size", "of its attacks other than replay", size.Value)
+	m.Metrics("share.ATTACK", "share of those windows with that attack", func(set func(string, float64)) {
+		for attack, name := range windows.AttackNames()[1:] {
+			set("share."+name, traces.Ratio(counts[1+attack], payoff.Count))
+		}
+	})
+}
