@@ -76,6 +76,13 @@ type Valuer interface {
 	Values(m *Moment, values []float64)
 }
 
+// Discounter is a Valuer whose values are discounted sums of rewards, so that their bias can be measured.
+type Discounter interface {
+	Valuer
+	// Discounting returns the weight of the next choice's value.
+	Discounting() float64
+}
+
 // Reporter is a learner with curves of its own, such as its loss.
 type Reporter interface {
 	// Report gives each value since the last call. It changes nothing that the learner acts on.

@@ -77,6 +77,9 @@ func (l *learner) Values(m *agents.Moment, values []float64) {
 	}
 }
 
+// Discounting implements agents.Discounter.
+func (l *learner) Discounting() float64 { return l.kind.Discount }
+
 // Strategy implements agents.Mixer.
 func (l *learner) Strategy(m *agents.Moment, chances []float64) {
 	clear(chances)

@@ -115,6 +115,8 @@ func (l *valueLearner) Strategy(m *agents.Moment, chances []float64) {
 	chancesOfBest(m.Observation, l.valuesIn(l.known(m.State)), chances)
 }
 
+func (l *valueLearner) Discounting() float64 { return l.settings.Discount }
+
 func (l *valueLearner) Values(m *agents.Moment, values []float64) {
 	value := l.valuesIn(l.known(m.State))
 	for action := range values {
