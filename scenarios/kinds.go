@@ -8,6 +8,7 @@ import (
 	"fogwar/agents/minimax"
 	"fogwar/agents/tabular"
 	"fogwar/attackers"
+	"fogwar/attackers/falsedata"
 	"fogwar/attackers/impersonator"
 	"fogwar/attackers/learningjammer"
 	"fogwar/channels"
@@ -16,8 +17,11 @@ import (
 	"fogwar/nodes/apps"
 	"fogwar/nodes/auth"
 	"fogwar/nodes/auth/keygen"
+	"fogwar/nodes/edge/filter"
+	"fogwar/nodes/edge/windows"
 	"fogwar/nodes/estimation"
 	"fogwar/nodes/mac"
+	"fogwar/nodes/matrixgame"
 	"fogwar/nodes/slotted"
 	"fogwar/nodes/mobility"
 )
@@ -46,5 +50,9 @@ func Kinds() []kind.Kind {
 		auth.Kinds(),
 		keygen.Kinds(),
 		impersonator.Kinds(),
+		windows.Kinds(),
+		filter.Kinds(),
+		falsedata.Kinds(),
+		matrixgame.Kinds(),
 	)
 }
