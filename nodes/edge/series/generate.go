@@ -28,7 +28,7 @@ func Generate(window []float64, random *rand.Rand) (label string) {
 	}
 	n, sum := float64(len(window)), 0.0
 	for j := range window {
-		window[j] = 0.05 * random.NormFloat64()
+		window[j] = 0.12 * random.NormFloat64()
 		for _, b := range day {
 			away := (24*float64(j)/n - b.hour) / b.width
 			window[j] += float64(b.height * portable.Exp(-away*away/2))
