@@ -93,6 +93,7 @@ type Radio struct {
 	powerDBm, sendingWatts float64
 	channel, nextChannel   int
 	jams                   []*Transmission
+	onLock                 []func(*Transmission)
 
 	site                   *Site
 	slot, address          int32
@@ -206,6 +207,10 @@ func (r *Radio) Tap() {
 	r.tapped = true
 	r.flag(curious, true)
 }
+
+// OnLock calls fn whenever the radio starts to take in a frame that it wants, whose header tells it the addressee
+// and the length. Like a Listener, fn may schedule a transmission but not start one.
+func (r *Radio) OnLock(fn func(*Transmission)) { r.onLock = append(r.onLock, fn) }
 
 // EnergyDBm returns the power on the channel, noise included.
 func (r *Radio) EnergyDBm() float64 { return r.medium.dbm(r.power.total + r.noise()) }

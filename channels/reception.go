@@ -19,6 +19,9 @@ func (r *Radio) arrived(t *Transmission, l *strongLink) {
 		if t.To == r.address || t.To == Broadcast || r.overhear > 0 {
 			r.wanted = true
 			r.meter()
+			for _, fn := range r.onLock {
+				fn(t)
+			}
 		}
 	}
 	r.tell()

@@ -20,15 +20,22 @@ type delivery struct {
 	delays                          traces.Quantiles
 }
 
-// MeasureDelivery declares the metrics of a component's counted flows. Packets later than the deadline are not on time.
-func MeasureDelivery(m traces.Meter, deadline engine.Time) {
-	d, uncounted := new(delivery), map[int32]bool{}
+// Uncounted returns the set, kept up to date, of the nodes that a component's metrics leave out because
+// a routing attacker picked them.
+func Uncounted(m traces.Meter) map[ID]bool {
+	uncounted := map[ID]bool{}
 	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeStarted(), func(*traces.Event) { clear(uncounted) })
 	m.Of(traces.AnyOwner).OnAlways(Picked(), func(e *traces.Event) {
 		if e.B == 1 && m.TypeOf(e).Owner != m.Owner() {
 			uncounted[e.Node] = true
 		}
 	})
+	return uncounted
+}
+
+// MeasureDelivery declares the metrics of a component's counted flows. Packets later than the deadline are not on time.
+func MeasureDelivery(m traces.Meter, deadline engine.Time) {
+	d, uncounted := new(delivery), Uncounted(m)
 	overTime := m.Timeline("delivery_ratio", timelinePoints)
 	ending := func(t traces.Type, count func(e *traces.Event)) {
 		m.OnAlways(t, func(e *traces.Event) {
