@@ -2,10 +2,7 @@
 // versions of the delay, and the exact search for the best placement. It judges a run and takes no part in it.
 package placement
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Visit is a job's stay at one station: a processor, a cipher or one direction of a link.
 type Visit struct {
@@ -95,26 +92,37 @@ func (b *Batch) paper(cloud []bool, times []float64) {
 	}
 }
 
+// progress is a job's next visit.
 type progress struct {
-	readyS float64
-	visits int
+	readyS      float64
+	job, visits int
+}
+
+// schedule files a visit among those to come, of which the earliest is last. Equal times go in terminal order.
+func (b *Batch) schedule(p progress) {
+	b.progress = append(b.progress, p)
+	i := len(b.progress) - 1
+	for ; i > 0; i-- {
+		other := b.progress[i-1]
+		if other.readyS > p.readyS || other.readyS == p.readyS && other.job > p.job {
+			break
+		}
+		b.progress[i] = other
+	}
+	b.progress[i] = p
 }
 
 // queued applies departure = max(arrival, a server is free) + service to every visit, in order of arrival.
 func (b *Batch) queued(cloud []bool, times []float64) {
-	b.progress = slices.Grow(b.progress[:0], len(b.Jobs))
-	for u := range b.Jobs {
-		b.progress = append(b.progress, progress{readyS: b.Jobs[u].ArrivalS})
+	b.progress = slices.Grow(b.progress, len(b.Jobs))
+	for u := len(b.Jobs) - 1; u >= 0; u-- {
+		b.schedule(progress{readyS: b.Jobs[u].ArrivalS, job: u})
 	}
 	b.freeServers()
-	for left := len(b.Jobs); left > 0; {
-		u := 0
-		for other := range b.progress {
-			if b.progress[other].readyS < b.progress[u].readyS {
-				u = other
-			}
-		}
-		job, p := &b.Jobs[u], &b.progress[u]
+	for len(b.progress) > 0 {
+		p := b.progress[len(b.progress)-1]
+		b.progress = b.progress[:len(b.progress)-1]
+		u, job := p.job, &b.Jobs[p.job]
 		visit := job.Fog
 		if cloud[u] {
 			visit = job.Cloud[p.visits]
@@ -128,8 +136,9 @@ func (b *Batch) queued(cloud []bool, times []float64) {
 		servers[first] = max(p.readyS, servers[first]) + visit.ServiceS
 		p.readyS = servers[first] + visit.TravelS
 		if p.visits++; !cloud[u] || p.visits == len(job.Cloud) {
-			times[u], p.readyS = p.readyS-job.ArrivalS, math.Inf(1)
-			left--
+			times[u] = p.readyS - job.ArrivalS
+		} else {
+			b.schedule(p)
 		}
 	}
 }
