@@ -11,6 +11,7 @@ import (
 	"fogwar/attackers/falsedata"
 	"fogwar/attackers/impersonator"
 	"fogwar/attackers/learningjammer"
+	"fogwar/attackers/offloading"
 	"fogwar/channels"
 	"fogwar/engine/kind"
 	"fogwar/nodes/aodv"
@@ -22,6 +23,9 @@ import (
 	"fogwar/nodes/estimation"
 	"fogwar/nodes/mac"
 	"fogwar/nodes/matrixgame"
+	"fogwar/nodes/offload"
+	"fogwar/nodes/offload/noise"
+	"fogwar/nodes/shannon"
 	"fogwar/nodes/slotted"
 	"fogwar/nodes/mobility"
 )
@@ -54,5 +58,9 @@ func Kinds() []kind.Kind {
 		filter.Kinds(),
 		falsedata.Kinds(),
 		matrixgame.Kinds(),
+		shannon.Kinds(),
+		offload.Kinds(),
+		noise.Kinds(),
+		offloading.Kinds(),
 	)
 }

@@ -15,7 +15,7 @@ type Visit struct {
 type Job struct {
 	ArrivalS float64
 	Fog      Visit   // at that node's processor
-	Cloud    []Visit // from there to the cloud and back
+	Cloud    []Visit // from there to the cloud and back; empty if there is no way
 }
 
 // Batch is the jobs of one snapshot, in terminal order, and the number of servers at each station.
@@ -39,6 +39,14 @@ const (
 
 // VersionNames names the versions in order.
 func VersionNames() []string { return []string{"queued", "solo", "paper"} }
+
+// Simulated returns the version whose times a simulation has when it is scored by this one.
+func (v Version) Simulated() Version {
+	if v == Paper {
+		return Queued
+	}
+	return v
+}
 
 // SoloS returns the job's time with every station to itself.
 func (j *Job) SoloS(cloud bool) float64 {

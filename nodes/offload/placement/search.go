@@ -24,6 +24,9 @@ func (b *Batch) Optimum(version Version) (cloud []bool, seconds float64) {
 	floor := 0.0
 	for u := range b.Jobs {
 		fog, cloud := b.Jobs[u].SoloS(false), b.Jobs[u].SoloS(true)
+		if len(b.Jobs[u].Cloud) == 0 {
+			cloud = math.Inf(1)
+		}
 		s.trial[u], s.penalty[u] = cloud < fog, math.Abs(cloud-fog)
 		floor += min(fog, cloud)
 	}
@@ -31,7 +34,7 @@ func (b *Batch) Optimum(version Version) (cloud []bool, seconds float64) {
 	case Solo:
 		return s.trial, floor
 	case Paper:
-		floor = math.Inf(-1) // this score can be below the solo time
+		floor = -math.MaxFloat64 // this score can be below the solo time
 	case Queued:
 	}
 	s.extend(0, floor)

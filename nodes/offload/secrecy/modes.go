@@ -14,7 +14,10 @@ func ModeNames() []string {
 }
 
 // faint keeps the weights finite and above zero where a node is out of range or nobody listens.
-const faint = 1e-15
+const faint = 1e-12
+
+// Need returns the terminal's weight in the last mode, which grows with how much noise would help it.
+func (t *Terminal) Need(fog int) float64 { return t.weights(fog)[Modes-1] }
 
 func (t *Terminal) weights(fog int) [Modes]float64 {
 	_, leak := t.Closest()
@@ -41,13 +44,28 @@ type member struct {
 // Cells returns each fog node's cell under an association.
 func (s *Snapshot) Cells(association []int) []Cell {
 	cells := make([]Cell, len(s.Jamming))
+	members := make([]member, len(association))
 	for fog := range cells {
-		cells[fog] = Cell{snapshot: s, fog: fog}
+		count := 0
+		for _, other := range association {
+			if other == fog {
+				count++
+			}
+		}
+		cells[fog], members = Cell{s, fog, members[:0:count]}, members[count:]
 	}
 	for terminal, fog := range association {
 		cells[fog].Attach(terminal)
 	}
 	return cells
+}
+
+// Total returns the sum of the terminals' times under a plan.
+func (s *Snapshot) Total(plan Plan) (sum float64) {
+	for fog, cell := range s.Cells(plan.Fog) {
+		sum += cell.Seconds(plan.Modes[fog])
+	}
+	return sum
 }
 
 // Attach adds a terminal.

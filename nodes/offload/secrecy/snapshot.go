@@ -36,6 +36,15 @@ func (s *Snapshot) NewPlan() Plan {
 	return Plan{make([]int, len(s.Terminals)), make([]Mode, len(s.Jamming))}
 }
 
+// Strongest returns the plan that attaches each terminal to the fog node that hears it best, with equal shares.
+func (s *Snapshot) Strongest() Plan {
+	plan := s.NewPlan()
+	for u := range plan.Fog {
+		plan.Fog[u] = largest(s.Terminals[u].Signal)
+	}
+	return plan
+}
+
 // Capacity returns the secrecy capacity in bit/s/Hz, given the linear SINR of the receiver and of the eavesdropper.
 func Capacity(signal, leak float64) float64 {
 	if signal <= leak {
@@ -66,9 +75,6 @@ func (s *Snapshot) seconds(terminal, fog int, share float64) float64 {
 	seconds, _ := s.Seconds(s.Terminals[terminal].SizeMbit, s.RateMbps(terminal, fog, share))
 	return seconds
 }
-
-// Strongest returns the fog node that hears the terminal best.
-func (t *Terminal) Strongest() int { return largest(t.Signal) }
 
 // Closest returns the eavesdropper that hears the terminal best, and how well. Without any it returns -1 and 0.
 func (t *Terminal) Closest() (eavesdropper int, leak float64) {

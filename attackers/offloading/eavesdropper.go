@@ -1,0 +1,42 @@
+// Package offloading has the attacks on offloaded jobs: listening to them, and crowding them out.
+// docs/offloading.md gives the model.
+package offloading
+
+import (
+	"fogwar/attackers"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/offload"
+)
+
+// Kinds returns the attackers.
+func Kinds() []kind.Kind {
+	return []kind.Kind{
+		kind.Of[Eavesdropper](attackers.Family, "eavesdropper", "Listens to other nodes' data, and sends nothing. On the shannon radio it holds jobs down to their secrecy capacity."),
+		kind.Of[JobFlood](attackers.Family, "job-flood", "Sends jobs of its own to fog nodes, which cannot tell them from the terminals'."),
+	}
+}
+
+// Eavesdropper is the settings of a passive listener.
+type Eavesdropper struct{}
+
+// Attack implements attackers.Kind.
+func (*Eavesdropper) Attack(a *attackers.Attacker) error {
+	for _, n := range a.Nodes {
+		if n.Link == nil {
+			return kind.Errorf("", "needs a radio to listen with")
+		}
+		listener := &offload.Listener{Node: n, Active: a.Active, Tapped: func(packet int64) { a.Act(n, packet) }}
+		offload.Listen(listener)
+		n.OnOverhear(func(f *nodes.Frame) {
+			if f.Class == nodes.Data && a.Active() {
+				a.Act(n, f.Number)
+				listener.Decoded(f)
+			}
+		})
+		if a.Engine.At(a.Start, func() { n.Overhear(true) }); a.Stop != nil {
+			a.Engine.At(*a.Stop, func() { n.Overhear(false) })
+		}
+	}
+	return nil
+}

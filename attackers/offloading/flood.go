@@ -1,0 +1,52 @@
+package offloading
+
+import (
+	"fogwar/attackers"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/offload"
+	"fogwar/traces"
+)
+
+// JobFlood is the settings of an attack on fog nodes' queues.
+type JobFlood struct {
+	App      string          `toml:"app" required:"true" help:"the offloading app"`
+	To       nodes.Selection `toml:"to" help:"each node floods the nearest of these; by default of all the app's fog nodes"`
+	Interval engine.Time     `toml:"interval" default:"100ms" min:"1us" help:"between each node's jobs"`
+	SizeMbit kind.Quantity   `toml:"size_mbit" default:"0.008" min:"0.000008" max:"8000" help:"drawn for each job"`
+}
+
+// Attack implements attackers.Kind.
+func (s *JobFlood) Attack(a *attackers.Attacker) error {
+	service, err := nodes.Find[*offload.Service](a.World, "app", "apps."+s.App)
+	if err != nil {
+		return err
+	}
+	victims := service.Fogs
+	if s.To != nil {
+		if victims, err = a.Select("to", s.To); err != nil {
+			return err
+		}
+	}
+	client, targets := service.NewClient(a.Part), map[*nodes.Node]*nodes.Node{}
+	for _, pair := range nodes.Nearest(a.Nodes, victims) {
+		if err := client.Check(pair.From, pair.To, offload.Bytes(s.SizeMbit.High), "to", "size_mbit"); err != nil {
+			return err
+		}
+		targets[pair.From] = pair.To
+	}
+	a.Process(func(p *engine.Process, n *nodes.Node) {
+		wait, sizes := engine.Time(a.StreamAt(n, "phase").Uniform()*float64(s.Interval)), a.StreamAt(n, "size")
+		for i := 0; targets[n] != nil && p.Sleep(wait) == nil; i, wait = i+1, s.Interval {
+			if n.Up() {
+				a.Act(n, 0)
+				client.Submit(n, targets[n], offload.Bytes(s.SizeMbit.Draw(sizes.Index(i))))
+			}
+		}
+	})
+	return nil
+}
+
+// Measure implements traces.Measured.
+func (*JobFlood) Measure(m traces.Meter) { offload.MeasureJobs(m) }

@@ -1,0 +1,118 @@
+package noise
+
+import (
+	"math/rand/v2"
+
+	"fogwar/agents"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/offload"
+	"fogwar/nodes/offload/secrecy"
+	"fogwar/traces"
+)
+
+// planner takes the decisions of the radio stage, for all of an app's terminals and fog nodes.
+type planner struct {
+	part     *nodes.Part
+	agents   []*agents.Agent // of the association and the modes, or of the joint decision
+	observes bool            // false for a rule, which needs no features
+	seen     agents.Observation
+
+	snapshot *secrecy.Snapshot
+	ruled    secrecy.Plan // what the rule in play wants, once it has been asked
+	optimal  bool         // that rule is the optimum, which need not be sought again
+	subject  int          // the terminal or fog node being decided on
+	ranking  []int        // of the fog nodes, by how well they hear that terminal
+}
+
+func (s *Settings) plan(p *nodes.Part, service *offload.Service) error {
+	if !service.OnShannon() {
+		if s.Agent.Name != strongest || s.Decide == "jointly" {
+			return kind.Errorf("agent", "has nothing to choose on a packet radio, where a job goes to the nearest fog node and each frame gets all the noise; leave out agent and decide")
+		}
+		return nil
+	}
+	if service.Planner != nil {
+		return kind.Errorf("app", "another defender already plans the radio stage of %s", s.App)
+	}
+	pl, terminals, fogs := &planner{part: p}, len(service.Terminals), len(service.Fogs)
+	choose, decisions := pl.chooseInTurn, pl.decisionsInTurn
+	if s.Decide == "jointly" {
+		if jointActions(terminals, fogs) > maxJointActions {
+			return kind.Errorf("decide", "jointly needs %.3g actions here, and the limit is %d; use job-by-job", jointActions(terminals, fogs), maxJointActions)
+		}
+		choose, decisions = pl.chooseJointly, pl.jointDecision
+	}
+	for _, d := range decisions(terminals, fogs) {
+		d.Defaults = s.defaults
+		seat, err := p.Agents.Seat(s.Agent, d)
+		if err == nil && (seat.Kind() == optimum || seat.Kind() == equalPower) {
+			err = secrecy.Searchable(terminals, fogs)
+		}
+		if err != nil {
+			return kind.Under(err, "agent")
+		}
+		pl.agents = append(pl.agents, seat.Agent(traces.NoNode, traces.NoNode))
+		pl.observes = pl.observes || d.Rules[seat.Kind()] == nil
+	}
+	service.Planner = func(snapshot *secrecy.Snapshot) secrecy.Plan {
+		pl.snapshot, pl.ruled, pl.optimal = snapshot, secrecy.Plan{}, false
+		plan := choose()
+		pl.judge(plan)
+		return plan
+	}
+	return nil
+}
+
+// rules returns the fixed policies of a decision. Each makes a whole plan, of which action gives that decision's part.
+func (pl *planner) rules(action func(secrecy.Plan) int) map[string]agents.Rule {
+	rule := func(name string) agents.Rule {
+		return func(_ *agents.Observation, random *rand.Rand) int {
+			if pl.ruled.Fog == nil {
+				pl.follow(name, random)
+			}
+			return action(pl.ruled)
+		}
+	}
+	return map[string]agents.Rule{
+		strongest: rule(strongest), equalPower: rule(equalPower), randomAssociation: rule(randomAssociation), optimum: rule(optimum),
+	}
+}
+
+func (pl *planner) follow(rule string, random *rand.Rand) {
+	switch s := pl.snapshot; rule {
+	case strongest:
+		pl.ruled = s.Strongest()
+	case equalPower:
+		pl.ruled, _ = s.EqualPowerOptimum()
+	case optimum:
+		pl.ruled, _ = s.Optimum()
+		pl.optimal = true
+	case randomAssociation:
+		pl.ruled = s.NewPlan()
+		for u := range pl.ruled.Fog {
+			pl.ruled.Fog[u] = random.IntN(len(s.Jamming))
+		}
+		for fog, cell := range s.Cells(pl.ruled.Fog) {
+			pl.ruled.Modes[fog], _ = cell.Best()
+		}
+	}
+}
+
+// judge records the plan's time beside the optimum's.
+func (pl *planner) judge(plan secrecy.Plan) {
+	s, events := pl.snapshot, pl.part.Events
+	if !events.Recording() {
+		return
+	}
+	events.Declare(planned()).Emit(traces.Event{Node: traces.NoNode, A: int64(len(plan.Fog))})
+	if err := secrecy.Searchable(len(plan.Fog), len(plan.Modes)); err != nil {
+		events.Note("regret is null: " + err.Error())
+		return
+	}
+	best := pl.ruled
+	if !pl.optimal {
+		best, _ = s.Optimum()
+	}
+	events.Declare(offload.Judged()).Emit(traces.Event{Node: traces.NoNode, A: int64(len(plan.Fog)), X: s.Total(plan), Y: s.Total(best)})
+}
