@@ -16,13 +16,17 @@ const (
 
 // Log returns the natural logarithm of x, within a few units of the last place.
 func Log(x float64) float64 {
-	if !(x > 0) || math.IsInf(x, 1) {
-		return math.Log(x)
+	var exponent int64
+	if !(x >= 0x1p-1022 && x <= math.MaxFloat64) {
+		if !(x > 0) || math.IsInf(x, 1) {
+			return math.Log(x)
+		}
+		x, exponent = x*0x1p52, -52
 	}
-	fraction, exponent := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		fraction, exponent = fraction+fraction, exponent-1
-	}
+	// The fraction is from sqrt(1/2) up to sqrt(2). A branch here would be mispredicted half of the time.
+	shift := int64(math.Float64bits(x)-math.Float64bits(math.Sqrt2/2)) >> 52
+	fraction := math.Float64frombits(math.Float64bits(x) - uint64(shift)<<52)
+	exponent += shift
 	// ln f = 2 (s + s^3/3 + s^5/5 + ...), where s = (f-1)/(f+1) is at most 0.172.
 	s := (fraction - 1) / (fraction + 1)
 	z := s * s
