@@ -28,7 +28,7 @@ type links struct {
 // strongLink reaches a receiver at or above its sensitivity.
 type strongLink struct {
 	signal level
-	simple level // the modem's simpleTotal, or 0 if the signal is only energy
+	simple level // the total for the simple tolerance, or 0 if the signal is only energy
 	slot   int32
 }
 
@@ -121,7 +121,7 @@ func (l *links) add(from *Radio, slot int32, signal level) bool {
 	}
 	link := strongLink{signal: signal, slot: slot}
 	if decodable {
-		link.simple = from.modem.simpleTotal(signal)
+		link.simple = from.bears.simple.total(signal)
 	}
 	l.strong = append(l.strong, link)
 	return decodable
@@ -136,7 +136,7 @@ func (r *Radio) Reaches(other *Radio) bool {
 	m := r.medium
 	signal := m.level(FromDB(r.powerDBm) * m.Gain(r.site, other.site))
 	return signal >= other.sensitivity && signal >= m.level(FromDB(m.Settings.Floor())) &&
-		signal <= other.modem.lockTotal(signal) && r.channel == other.channel
+		signal <= other.bears.lock.total(signal) && r.channel == other.channel
 }
 
 // Reach returns a distance beyond which no radio can be heard by this one, if it sends at the same power.

@@ -41,6 +41,7 @@ type Medium struct {
 	varies     bool // whether links differ from one frame to the next
 	motion     *motion
 	candidates []candidate // being listed
+	arrivals   []arrival   // being worked out
 	changes    []level     // by slot, while a transmission is refreshed
 	touched    []int32
 	trace      *NoiseTrace

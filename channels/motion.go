@@ -2,6 +2,7 @@ package channels
 
 import (
 	"math"
+	"slices"
 
 	"fogwar/engine"
 )
@@ -122,31 +123,33 @@ func (r *Radio) findCandidates(l *links, now engine.Time) {
 // candidateSize is how many links' memory a candidate takes.
 const candidateSize = 3
 
-// addCandidates adds the links to those of the mean list's candidates that are now within reach.
-func (r *Radio) addCandidates(l, mean *links, p *plane, now engine.Time) {
-	m := r.medium
-	here, reachSquared, decay, fades := r.site.At(now), mean.reach*mean.reach, m.motion.decay, m.Settings.Fading != nil
-	furthest := 0.0
-	for _, c := range mean.candidates {
+// appendMoving adds the mean signals at the candidates that are now within reach.
+// It works in short passes, as a branch on each distance would often be mispredicted.
+func (r *Radio) appendMoving(signals []arrival, mean *links, now engine.Time) []arrival {
+	m, first := r.medium, len(signals)
+	signals = slices.Grow(signals, len(mean.candidates))
+	near, n := signals[first:first+len(mean.candidates)], 0
+	here, reachSquared := r.site.At(now), mean.reach*mean.reach
+	for i := range mean.candidates {
+		c := &mean.candidates[i]
 		squared := here.DistanceSquared(c.leg.At(now))
-		if squared > reachSquared {
-			continue
-		}
-		var gain float64
-		if decay != nil {
-			gain = decay.gain(squared)
-		} else {
-			gain = m.Settings.PathLoss.Gain(squared, m.LinkStream(r.site, m.radios[c.slot].site))
-		}
-		signal := mean.sent * c.shadow * gain
-		if fades {
-			signal *= r.fade(p, c.slot, now)
-		}
-		if rounded := round(signal); rounded >= m.floor && l.add(r, c.slot, rounded) && squared > furthest {
-			furthest = squared
+		near[n] = arrival{c.shadow, squared, c.slot}
+		if squared <= reachSquared {
+			n++
 		}
 	}
-	l.flight = max(l.flight, flightTime(furthest))
+	near = near[:n]
+	if decay := m.motion.decay; decay != nil {
+		for i := range near {
+			near[i].signal *= mean.sent * decay.gain(near[i].distanceSquared)
+		}
+		return signals[:first+n]
+	}
+	for i := range near {
+		a := &near[i]
+		a.signal *= mean.sent * m.Settings.PathLoss.Gain(a.distanceSquared, m.stream.Index(int(r.luck+m.ears[a.slot].stream)))
+	}
+	return signals[:first+n]
 }
 
 // decay is the log-distance law as two tables, over the exponent and the mantissa of the squared distance.

@@ -20,7 +20,7 @@ func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 		movingShare, jumpChance := random.Float64(), 0.05*float64(random.IntN(2))
 		for i := range 40 {
 			site := &Site{Position: anywhere(), Stream: stream.Index(i)}
-			m.Add(RadioConfig{Site: site, Modem: &Modem{Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: floor,
+			m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: floor,
 				Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
 			var turn func()
 			turn = func() {

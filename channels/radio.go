@@ -24,22 +24,24 @@ type Modem struct {
 
 func (m *Modem) samples() bool { return m.QuietAfterError == 0 }
 
-// lockTotal returns the greatest total power at which it locks on to a frame of that strength.
-func (m *Modem) lockTotal(signal level) level {
-	return signal + level(float64(signal)/m.LockSINR) - noiseLevel
+// tolerance is one over a SINR, worked out once as links to moving nodes need it for each frame.
+type tolerance float64
+
+// total returns the greatest total power at which a frame of that strength has the SINR.
+func (t tolerance) total(signal level) level {
+	return signal + level(float64(signal)*float64(t)) - noiseLevel
 }
 
-// simpleTotal returns the greatest total power at which a bystander locks on with nothing more to work out.
-func (m *Modem) simpleTotal(signal level) level {
+// tolerances are those at which a radio locks on, at which a frame comes to no harm, and at which a bystander
+// locks on with nothing more to work out.
+type tolerances struct{ lock, clean, simple tolerance }
+
+func (m *Modem) tolerances() tolerances {
+	lock, clean := tolerance(1/m.LockSINR), tolerance(1/max(m.Base.clean, m.Data.clean, m.LockSINR))
 	if m.samples() {
-		return m.lockTotal(signal)
+		return tolerances{lock, clean, lock}
 	}
-	return m.cleanTotal(signal)
-}
-
-// cleanTotal returns the greatest total power at which a frame of that strength comes to no harm.
-func (m *Modem) cleanTotal(signal level) level {
-	return signal + level(float64(signal)/max(m.Base.clean, m.Data.clean, m.LockSINR)) - noiseLevel
+	return tolerances{lock, clean, clean}
 }
 
 // Listener is the layer above a radio. It must not transmit from within a call; it may schedule that.
@@ -74,6 +76,7 @@ type Radio struct {
 	plane    *plane
 	listener Listener
 	modem    *Modem
+	bears    tolerances
 	profile  *Profile
 	links    []*links
 	sending  *Transmission
@@ -104,6 +107,7 @@ type Radio struct {
 func (m *Medium) Add(c RadioConfig) *Radio {
 	r := &Radio{medium: m, site: c.Site, luck: c.Site.Stream, address: c.Address, modem: c.Modem, profile: c.Profile, listener: c.Listener,
 		nextChannel: c.Channel, sensitivity: max(1, m.level(FromDB(c.SensitivityDBm))), busyAbove: max(1, m.level(FromDB(c.CCAThresholdDBm))) - 1}
+	r.bears = c.Modem.tolerances()
 	r.SetPower(c.PowerDBm)
 	r.meter()
 	m.radios = append(m.radios, r)

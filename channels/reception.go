@@ -12,7 +12,7 @@ func (r *Radio) arrived(t *Transmission, l *strongLink) {
 		return
 	}
 	if t.Curve != nil && l.simple > 0 && r.canLock(signal) {
-		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, signal, t.From.modem.cleanTotal(signal)
+		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, signal, t.From.bears.clean.total(signal)
 		if r.hazard, r.since = 0, t.Start; r.medium.trace != nil {
 			r.power.alarm = 0 // under recorded noise, no frame is safe
 		}
@@ -28,7 +28,7 @@ func (r *Radio) arrived(t *Transmission, l *strongLink) {
 }
 
 func (r *Radio) canLock(signal level) bool {
-	return r.power.total+r.noise()-noiseLevel <= r.modem.lockTotal(signal)
+	return r.power.total+r.noise()-noiseLevel <= r.bears.lock.total(signal)
 }
 
 // changed handles a change in total power that was, or now is, above the alarm.

@@ -1,6 +1,8 @@
 package channels
 
 import (
+	"math"
+
 	"fogwar/channels/fading"
 	"fogwar/engine"
 )
@@ -23,29 +25,48 @@ func (t *Transmission) vary() {
 	m.engine.Cancel(t.varying.timer)
 	l := &t.varying.links
 	l.powerDBm, l.flight, l.strong, l.weak = mean.powerDBm, mean.flight, l.strong[:0], l.weak[:0]
+	signals := m.arrivals[:0]
 	if m.Settings.Fading == nil {
 		l.strong, l.weak = append(l.strong, mean.strong...), append(l.weak, mean.weak...)
 	} else {
 		mean.each(func(slot int32, signal level) {
-			if faded := round(float64(signal) * r.fade(t.plane, slot, now)); faded >= m.floor {
-				l.add(r, slot, faded)
-			}
+			signals = append(signals, arrival{signal: float64(signal), slot: slot})
 		})
 	}
 	if m.motion != nil {
 		r.findCandidates(mean, now)
-		r.addCandidates(l, mean, t.plane, now)
+		signals = r.appendMoving(signals, mean, now)
 	}
+	if law := m.Settings.Fading; law != nil {
+		for i := range signals {
+			// A link fades alike in both directions, and apart on each channel.
+			signals[i].signal *= fading.At(law, t.plane.fades.Index(int(r.luck+m.ears[signals[i].slot].stream)), now)
+		}
+	}
+	l.addAll(r, signals)
 	if r.site.survey != nil {
 		t.addMeasured(l, mean.sent, now)
 	}
-	t.links = l
+	m.arrivals, t.links = signals, l
 }
 
-// fade returns the gain of the link to a slot. It is the same in both directions, and each channel has its own.
-func (r *Radio) fade(p *plane, slot int32, now engine.Time) float64 {
-	m := r.medium
-	return fading.At(m.Settings.Fading, p.fades.Index(int(r.luck+m.ears[slot].stream)), now)
+// arrival is a signal on its way to becoming a link.
+type arrival struct {
+	signal          float64
+	distanceSquared float64 // 0 if neither end moves, as the mean links have that flight time
+	slot            int32
+}
+
+func (l *links) addAll(from *Radio, signals []arrival) {
+	var furthest uint64 // a square's bits order as it does, and their maximum needs no branch
+	floor := from.medium.floor
+	for i := range signals {
+		a := &signals[i]
+		if signal := round(a.signal); signal >= floor && l.add(from, a.slot, signal) {
+			furthest = max(furthest, math.Float64bits(a.distanceSquared))
+		}
+	}
+	l.flight = max(l.flight, flightTime(math.Float64frombits(furthest)))
 }
 
 // A jammer's noise lasts too long to keep one strength, so it is set again once a coherence time, within these limits.
