@@ -1,0 +1,89 @@
+package attackers_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"fogwar/attackers"
+	"fogwar/channels"
+	"fogwar/scenarios/scenariotest"
+	"fogwar/traces"
+)
+
+func Example() {
+	for _, k := range attackers.Kinds() {
+		if k.Name == "grey-hole" {
+			fmt.Println(k.Help)
+		}
+	}
+	// Output: Drops a share of the packets that it should relay.
+}
+
+func jam(t *testing.T, sets ...string) traces.Metrics {
+	t.Helper()
+	return scenariotest.Run(t, scenariotest.Load(t, `extends = "jamming"`, sets...), 1)
+}
+
+const delivery = "apps.link.delivery_ratio"
+
+func TestDeliveryFollowsTheErrorCurve(t *testing.T) {
+	for power := -3.0; power <= 4; power += 0.5 {
+		signal := channels.FromDB(-40 - 30*math.Log10(30))
+		want := math.Pow(1-channels.OQPSKBitErrors(signal/(signal*channels.FromDB(power)+channels.FromDB(-107))), 106*8)
+		metrics := jam(t, fmt.Sprint("attackers.jammer.tx_power_dbm=", power))
+		t.Logf("%4.1f dBm: %.4f, curve %.4f", power, metrics[delivery], want)
+		scenariotest.Within(t, metrics, delivery, want-0.02, want+0.02)
+	}
+}
+
+func TestOtherChannelsAreUntouched(t *testing.T) {
+	metrics := jam(t, "attackers.jammer={ channels = [11, 12, 13, 14], tx_power_dbm = 0 }")
+	scenariotest.Within(t, metrics, delivery, 0.9998, 1)
+	scenariotest.Within(t, metrics, "attackers.jammer.airtime_s", 400, 400)
+	scenariotest.Within(t, metrics, "attackers.jammer.energy_j", 400*0.0522-1e-6, 400*0.0522+1e-6)
+}
+
+func TestJammerBesideTheSenderBlocksAccessForItsWindow(t *testing.T) {
+	metrics := jam(t, "apps.link.interval=100ms", "attackers.jammer={ positions = [[1, 0]], start = 10.5, stop = 40.5 }")
+	scenariotest.Within(t, metrics, "apps.link.dropped.channel_busy", 299, 301)
+	scenariotest.Within(t, metrics, "attackers.jammer.airtime_s", 30, 30)
+}
+
+func TestRandomJammerKeepsItsDutyCycle(t *testing.T) {
+	metrics := jam(t, "duration=1000", "attackers.jammer={ kind = 'random-jammer', duty_cycle = 0.2, tx_power_dbm = 6 }")
+	scenariotest.Within(t, metrics, "attackers.jammer.airtime_s", 185, 215)
+	scenariotest.Within(t, metrics, delivery, 0.77, 0.81)
+}
+
+func TestReactiveJammerFiresOnlyAtFramesThatItSenses(t *testing.T) {
+	reactive := "attackers.jammer={ kind = 'reactive-jammer', tx_power_dbm = 6 }"
+	metrics := jam(t, reactive)
+	scenariotest.Within(t, metrics, delivery, 0, 0.001)
+	scenariotest.Within(t, metrics, "attackers.jammer.airtime_s", 4.99, 5)
+	scenariotest.Within(t, jam(t, reactive, "attackers.jammer.reaction=4ms"), delivery, 0.999, 1)
+	scenariotest.Within(t, jam(t, reactive, "attackers.jammer.threshold_dbm=-90"), "attackers.jammer.actions", 0, 0)
+}
+
+func TestSweepingJammerHitsItsShare(t *testing.T) {
+	metrics := jam(t, "attackers.jammer={ kind = 'sweeping-jammer', channels = [23, 24, 25, 26], dwell = '517ms', tx_power_dbm = 6 }")
+	scenariotest.Within(t, metrics, delivery, 0.74, 0.76)
+}
+
+func TestDeceptiveJammerHoldsTheReceiverWhereNoiseWouldDoNoHarm(t *testing.T) {
+	scenariotest.Within(t, jam(t, "attackers.jammer.tx_power_dbm=-6"), delivery, 0.999, 1)
+	metrics := jam(t, "attackers.jammer={ kind = 'deceptive-jammer', tx_power_dbm = -6 }")
+	scenariotest.Within(t, metrics, delivery, 0, 0.5)
+	scenariotest.Within(t, metrics, "attackers.jammer.airtime_s", 99.9, 100)
+	scenariotest.Within(t, metrics, "frames.attack", 23490, 23500) // 133 bytes of 32 microseconds each
+}
+
+func TestExhaustersSpendOthersEnergy(t *testing.T) {
+	s := `extends = "drained-batteries"`
+	peace := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.enabled=false"), 1)["energy.used_j"]
+	for _, by := range []string{"data", "requests"} {
+		metrics := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.by="+by), 1)
+		scenariotest.Within(t, metrics, "energy.used_j", 2*peace, math.Inf(1))
+		scenariotest.Within(t, metrics, "attackers.drain.actions", 500, 500)
+	}
+}
