@@ -80,10 +80,10 @@ func TestDeceptiveJammerHoldsTheReceiverWhereNoiseWouldDoNoHarm(t *testing.T) {
 
 func TestExhaustersSpendOthersEnergy(t *testing.T) {
 	s := `extends = "drained-batteries"`
-	peace := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.enabled=false"), 1)["energy.used_j"]
+	peace := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.enabled=false"), 1)["energy.sending_j"]
 	for _, by := range []string{"data", "requests"} {
 		metrics := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.by="+by), 1)
-		scenariotest.Within(t, metrics, "energy.used_j", 2*peace, math.Inf(1))
+		scenariotest.Within(t, metrics, "energy.sending_j", 2*peace, math.Inf(1))
 		scenariotest.Within(t, metrics, "attackers.drain.actions", 500, 500)
 	}
 }

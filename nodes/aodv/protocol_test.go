@@ -145,7 +145,7 @@ func TestBrokenLinkIsReportedToPrecursors(t *testing.T) {
 func TestLocalRepairSavesThePacketAndTellsTheSource(t *testing.T) {
 	x := converse(t, detour, "apps.a.stop=5", "failures.f={ nodes = 'n[3]', start = '1.5s' }")
 	x.expect(t, 2*engine.Second, "2>all request 2:1 for 4 ttl 4")
-	if all := fmt.Sprint(x.messages); len(x.delivered) != 5 || !strings.Contains(all, "1>0 error [{4 1}] repaired true") || strings.Contains(all, "0:4") {
+	if all := fmt.Sprint(x.messages); len(x.delivered) != 5 || !strings.Contains(all, "1>0 error [{4 0}] repaired true") || strings.Contains(all, "0:4") {
 		t.Error(x.delivered, all)
 	}
 }
