@@ -20,7 +20,8 @@ func cellOf(level float64, stale bool) int {
 	if stale {
 		return staleCell
 	}
-	return binOf(level) / (bins / staleCell)
+	// Clean and false windows overlap from level -1 to 4, so the cells divide that range.
+	return min(max(int((level+1)*4), 0), staleCell-1)
 }
 
 // odds counts what the Bayes filter needs. The first index is 1 for a false window.
