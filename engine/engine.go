@@ -36,6 +36,9 @@ type slot struct {
 // Engine runs callbacks in time order, and those at one instant in the order scheduled.
 // The zero Engine is ready to use.
 type Engine struct {
+	// Coroutines, if set, makes short processes cheaper. Its owner closes it.
+	Coroutines *Coroutines
+
 	now       Time
 	scheduled uint64
 	near, far queue
@@ -211,7 +214,7 @@ func (e *Engine) look(ctx context.Context) error {
 func (e *Engine) Close() {
 	for len(e.processes) > 0 {
 		last := e.processes[len(e.processes)-1]
-		last.stop()
+		last.coroutine.stop()
 		last.retire()
 	}
 }

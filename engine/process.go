@@ -1,23 +1,18 @@
 package engine
 
-import (
-	"fmt"
-	"iter"
-	"runtime/debug"
-)
+import "fmt"
 
 // Process is sequential behaviour that waits in simulated time. It is a coroutine on the engine's own queue.
 type Process struct {
-	engine  *Engine
-	index   int // in engine.processes, or -1 once finished
-	next    func() (struct{}, bool)
-	stop    func()
-	yield   func(struct{}) bool
-	resume  func()
-	wake    Timer
-	awaited *Event
-	causes  []any
-	done    Event
+	engine    *Engine
+	index     int // in engine.processes, or -1 once finished
+	body      func(*Process)
+	coroutine *coroutine
+	resume    func()
+	wake      Timer
+	awaited   *Event
+	causes    []any
+	done      Event
 }
 
 // Interrupt is the error that a wait returns when the process was interrupted.
@@ -25,24 +20,14 @@ type Interrupt struct{ Cause any }
 
 func (i *Interrupt) Error() string { return fmt.Sprintf("interrupted: %v", i.Cause) }
 
-// unwind is the panic that ends a waiting process when its engine closes.
-type unwind struct{}
-
 // Process starts body at the current time, after what is already scheduled for it.
 func (e *Engine) Process(body func(*Process)) *Process {
-	p := &Process{engine: e, index: len(e.processes), done: Event{engine: e}}
+	p := &Process{engine: e, index: len(e.processes), body: body, coroutine: e.Coroutines.take(), done: Event{engine: e}}
 	e.processes = append(e.processes, p)
-	p.next, p.stop = iter.Pull(func(yield func(struct{}) bool) {
-		p.yield = yield
-		defer func() {
-			if value := recover(); value != nil && value != (unwind{}) {
-				e.Fail(&PanicError{value, debug.Stack()})
-			}
-		}()
-		body(p)
-	})
+	p.coroutine.process = p
 	p.resume = func() {
-		if _, waiting := p.next(); !waiting {
+		if finished, _ := p.coroutine.next(); finished {
+			e.Coroutines.put(p.coroutine)
 			p.retire()
 			p.done.Trigger()
 		}
@@ -90,7 +75,7 @@ func (p *Process) Wait(event *Event) error {
 }
 
 func (p *Process) suspend() {
-	if !p.yield(struct{}{}) {
+	if !p.coroutine.yield(false) {
 		panic(unwind{})
 	}
 }

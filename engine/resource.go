@@ -48,6 +48,10 @@ func (r *Resource) Waiting() int { return len(r.waiting) }
 
 // Acquire waits for a server. An interrupted process leaves the queue and holds none.
 func (r *Resource) Acquire(p *Process) error {
+	if r.free > 0 && len(p.causes) == 0 {
+		r.free--
+		return nil
+	}
 	request := r.Request()
 	err := p.Wait(request)
 	if err != nil {

@@ -57,15 +57,17 @@ func Build() string {
 // run is one run in progress.
 type run struct {
 	Options
-	scenario *Scenario
-	log      *traces.Log
-	writer   *traces.Writer
+	scenario   *Scenario
+	log        *traces.Log
+	writer     *traces.Writer
+	coroutines engine.Coroutines
 }
 
 // Run trains the scenario's agents and simulates its episodes. A fault in the scenario gives an *InputError.
 // If the run fails or is cancelled, the trace keeps the events so far and reads as cut off.
 func (s *Scenario) Run(ctx context.Context, options Options) (*Result, error) {
 	r := &run{Options: options, scenario: s}
+	defer r.coroutines.Close()
 	folds, fingerprint := s.Folds(), new(traces.Fingerprint)
 	sinks := append([]traces.Sink{folds, fingerprint}, options.Sinks...)
 	if options.Trace != nil {
@@ -145,6 +147,7 @@ func (r *run) simulate(ctx context.Context, w *nodes.World, phase string, index,
 	if err := errors.Join(r.openTrace(), ctx.Err()); err != nil {
 		return err
 	}
+	w.Engine.Coroutines = &r.coroutines
 	steps := 1
 	if r.Progress != nil {
 		steps = max(1, progressSteps/count)

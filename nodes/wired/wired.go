@@ -196,7 +196,9 @@ func (l *Link) send(p *nodes.Packet) {
 		return
 	}
 	if l.land == nil {
-		l.land, l.random = l.landed, l.stream.Rand()
+		if l.land = l.landed; l.Settings.LossChance > 0 {
+			l.random = l.stream.Rand()
+		}
 	}
 	f := w.Hold(p)
 	f.From, f.To, f.Transmitter, f.Length, f.Class = l.From.ID, l.To.ID, l.From.ID, p.Bytes, nodes.Wired
