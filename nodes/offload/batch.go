@@ -15,7 +15,7 @@ type batch struct {
 	jobs       []job  // by terminal; nil for a stream
 	due        []*job // on the air, earliest first
 	unfinished int
-	best       map[*job]bool // the optimum's jobs in the cloud, once the rule has asked
+	searched   bool // the optimum is in each job's best
 	joint      agents.Choice
 }
 
@@ -47,41 +47,49 @@ func (s *Service) arrived(j *job) {
 	}
 }
 
-// formulas describes the chosen jobs to the exact model, and returns them in its order.
+// model is a snapshot as the formulas see it. Its memory serves one snapshot after another.
+type model struct {
+	placement.Batch
+	jobs   []*job
+	visits []placement.Visit
+}
+
+// formulas describes the chosen jobs to the exact model, and returns them in its order. Both last until the next call.
 func (s *Service) formulas(chosen func(*job) bool) (*placement.Batch, []*job) {
-	b := &placement.Batch{Jobs: make([]placement.Job, 0, len(s.jobs)), Servers: make([]int, len(s.shared.stations))}
-	for i, st := range s.shared.stations {
-		b.Servers[i] = st.servers
+	b := s.shared.model
+	b.Jobs, b.Servers, b.jobs, b.visits = b.Jobs[:0], b.Servers[:0], b.jobs[:0], b.visits[:0]
+	for _, st := range s.shared.stations {
+		b.Servers = append(b.Servers, st.servers)
 	}
-	jobs, visits := make([]*job, 0, len(s.jobs)), make([]placement.Visit, 0, len(s.jobs)*len(s.sites[0].route))
 	for u := range s.jobs {
 		j := &s.jobs[u]
 		if !chosen(j) {
 			continue
 		}
 		fog := placement.Visit{Station: j.site.processor[0].index, ServiceS: j.site.processor[0].serviceS(j)}
-		first := len(visits)
+		first := len(b.visits)
 		for _, st := range j.route {
 			if st.mbps > 0 || st.travelS() > 0 {
-				visits = append(visits, placement.Visit{Station: st.index, ServiceS: st.serviceS(j), TravelS: st.travelS()})
+				b.visits = append(b.visits, placement.Visit{Station: st.index, ServiceS: st.serviceS(j), TravelS: st.travelS()})
 			}
 		}
-		b.Jobs, jobs = append(b.Jobs, placement.Job{ArrivalS: j.arrival.Seconds(), Fog: fog, Cloud: visits[first:]}), append(jobs, j)
+		b.Jobs = append(b.Jobs, placement.Job{ArrivalS: j.arrival.Seconds(), Fog: fog, Cloud: b.visits[first:]})
+		b.jobs = append(b.jobs, j)
 	}
-	return b, jobs
+	return &b.Batch, b.jobs
 }
 
 // bestInCloud reports whether the optimum sends the job to the cloud. Another client's job is no part of it, and stays.
 func (s *Service) bestInCloud(j *job) bool {
-	if s.best == nil && s.jobs != nil {
+	if !s.searched {
 		b, jobs := s.formulas(func(j *job) bool { return !j.inOutage })
 		cloud, _ := b.Optimum(s.settings.version)
-		s.best = make(map[*job]bool, len(jobs))
+		s.searched = true
 		for i, j := range jobs {
-			s.best[j] = cloud[i]
+			j.best = cloud[i]
 		}
 	}
-	return s.best[j]
+	return j.best
 }
 
 // agreement is how near a simulated time must be to its formula's, in seconds, for the formulas to judge the run.

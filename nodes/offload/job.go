@@ -57,6 +57,7 @@ type job struct {
 
 	route         []stage // from its fog node to the cloud and back when it arrived, or nil
 	placed, cloud bool
+	best          bool // whether the optimum rule sends it to the cloud
 	choice        agents.Choice
 	scaleS        float64 // the unit of its reward, if its choice awaits one
 	last          bool    // no choice follows it

@@ -12,6 +12,7 @@ import (
 // shared is what all the offloading apps of a world have in common.
 type shared struct {
 	world     *nodes.World
+	model     *model
 	stations  []*station
 	listeners []*Listener
 	services  []*Service // on a packet radio
@@ -20,10 +21,13 @@ type shared struct {
 func sharedIn(w *nodes.World) *shared {
 	const key = "offloading"
 	s, ok := w.Memory[key].(*shared)
-	if !ok || s.world != w {
-		s = &shared{world: w}
-		w.Memory[key] = s
+	switch {
+	case !ok:
+		s = &shared{world: w, model: new(model)}
+	case s.world != w:
+		s = &shared{world: w, model: s.model, stations: make([]*station, 0, len(s.stations))}
 	}
+	w.Memory[key] = s
 	return s
 }
 
@@ -53,11 +57,10 @@ type station struct {
 }
 
 func (s *shared) station(wanted station) *station {
-	i := slices.IndexFunc(s.stations, func(st *station) bool {
-		return st.node == wanted.node && st.task == wanted.task && st.link == wanted.link
-	})
-	if i >= 0 {
-		return s.stations[i]
+	for _, st := range s.stations {
+		if st.node == wanted.node && st.task == wanted.task && st.link == wanted.link {
+			return st
+		}
 	}
 	st := new(wanted)
 	if st.index = len(s.stations); st.link == nil {
@@ -132,7 +135,7 @@ func (s *Service) route(fog *nodes.Node) ([]stage, error) {
 	if path == nil {
 		return nil, fmt.Errorf("no wired links lead there from %s: add a [links.NAME] table", name(fog))
 	}
-	route := make([]stage, 0, 6*len(path)+1)
+	route := make([]stage, 0, 4*len(path)+3)
 	for _, l := range path {
 		route = s.shared.crossing(route, l)
 	}

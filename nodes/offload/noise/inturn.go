@@ -16,16 +16,24 @@ const (
 	modeHelp        = "how a fog node shares its noise among its terminals"
 )
 
-// decisionsInTurn are one for each terminal and then one for each fog node. Their shape does not depend on the
-// number of terminals.
-func (pl *planner) decisionsInTurn(_, fogs int) []*agents.Decision {
-	features := append(make([]string, 0, 3+4*fogs), "size", "leak", "need")
-	for rank := range fogs {
+// maxFogs bounds the fog nodes that a terminal chooses among.
+const maxFogs = 256
+
+// associationFeatures names the features for the most fog nodes. Those for fewer are the first of them.
+func associationFeatures() []string {
+	features := []string{"size", "leak", "need"}
+	for rank := range maxFogs {
 		suffix := strconv.Itoa(rank)
 		features = append(features, "signal_"+suffix, "jamming_"+suffix, "others_need_"+suffix, "others_"+suffix)
 	}
+	return features
+}
+
+// decisionsInTurn are one for each terminal and then one for each fog node. Their shape does not depend on the
+// number of terminals.
+func (pl *planner) decisionsInTurn(_, fogs int) []*agents.Decision {
 	return []*agents.Decision{{
-		Name: pl.part.Name, Help: associationHelp, Features: features, Actions: fogs,
+		Name: pl.part.Name, Help: associationHelp, Features: pl.settings.features[:3+4*fogs], Actions: fogs,
 		Rules: pl.rules(func(plan secrecy.Plan) int { return slices.Index(pl.ranking, plan.Fog[pl.subject]) }),
 	}, {
 		Name: pl.part.Name + ".mode", Help: modeHelp, Actions: secrecy.Modes, Labels: secrecy.ModeNames(),
@@ -43,7 +51,9 @@ func (pl *planner) chooseInTurn() secrecy.Plan {
 	plan := s.Strongest()
 	needs, order, loads := make([]float64, len(plan.Fog)), make([]int, len(plan.Fog)), make([]load, len(plan.Modes))
 	for u, fog := range plan.Fog {
-		needs[u], order[u] = s.Terminals[u].Need(fog), u
+		if order[u] = u; pl.observes {
+			needs[u] = s.Terminals[u].Need(fog)
+		}
 		loads[fog] = load{loads[fog].terminals + 1, loads[fog].need + needs[u]}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(needs[b], needs[a]) })

@@ -38,11 +38,12 @@ type Settings struct {
 	Decide   string          `toml:"decide" default:"job-by-job" oneof:"job-by-job,jointly" help:"jointly is the paper's one choice among all associations and modes"`
 
 	defaults map[string]kind.Table
+	features []string
 }
 
 // Check implements the decoder's hook.
 func (s *Settings) Check() error {
-	s.defaults = offload.DeepDefaults(0)
+	s.defaults, s.features = offload.DeepDefaults(0), associationFeatures()
 	return nil
 }
 

@@ -2,6 +2,7 @@ package noise
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"fogwar/agents"
 	"fogwar/engine/kind"
@@ -13,6 +14,7 @@ import (
 
 // planner takes the decisions of the radio stage, for all of an app's terminals and fog nodes.
 type planner struct {
+	settings *Settings
 	part     *nodes.Part
 	agents   []*agents.Agent // of the association and the modes, or of the joint decision
 	observes bool            // false for a rule, which needs no features
@@ -35,7 +37,10 @@ func (s *Settings) plan(p *nodes.Part, service *offload.Service) error {
 	if service.Planner != nil {
 		return kind.Errorf("app", "another defender already plans the radio stage of %s", s.App)
 	}
-	pl, terminals, fogs := &planner{part: p}, len(service.Terminals), len(service.Fogs)
+	pl, terminals, fogs := &planner{settings: s, part: p}, len(service.Terminals), len(service.Fogs)
+	if fogs > maxFogs {
+		return kind.Errorf("app", "has %d fog nodes, and the limit is %d", fogs, maxFogs)
+	}
 	choose, decisions := pl.chooseInTurn, pl.decisionsInTurn
 	if s.Decide == "jointly" {
 		if jointActions(terminals, fogs) > maxJointActions {
@@ -110,9 +115,10 @@ func (pl *planner) judge(plan secrecy.Plan) {
 		events.Note("regret is null: " + err.Error())
 		return
 	}
-	best := pl.ruled
-	if !pl.optimal {
-		best, _ = s.Optimum()
+	chosen := s.Total(plan)
+	least := chosen
+	if !pl.optimal || !slices.Equal(plan.Fog, pl.ruled.Fog) || !slices.Equal(plan.Modes, pl.ruled.Modes) {
+		_, least = s.Optimum()
 	}
-	events.Declare(offload.Judged()).Emit(traces.Event{Node: traces.NoNode, A: int64(len(plan.Fog)), X: s.Total(plan), Y: s.Total(best)})
+	events.Declare(offload.Judged()).Emit(traces.Event{Node: traces.NoNode, A: int64(len(plan.Fog)), X: chosen, Y: least})
 }

@@ -24,7 +24,8 @@ type Batch struct {
 	Servers []int
 
 	progress []progress
-	free     [][]float64 // when each server of each station is next free
+	free     []float64 // when each server is next free
+	first    []int     // each station's first server among those
 }
 
 // Version is a way to count the time from a job's reception to its result.
@@ -135,7 +136,7 @@ func (b *Batch) queued(cloud []bool, times []float64) {
 		if cloud[u] {
 			visit = job.Cloud[p.visits]
 		}
-		servers, first := b.free[visit.Station], 0
+		servers, first := b.free[b.first[visit.Station]:b.first[visit.Station+1]], 0
 		for i := range servers {
 			if servers[i] < servers[first] {
 				first = i
@@ -152,19 +153,9 @@ func (b *Batch) queued(cloud []bool, times []float64) {
 }
 
 func (b *Batch) freeServers() {
-	if b.free == nil {
-		total := 0
-		for _, servers := range b.Servers {
-			total += min(servers, len(b.Jobs))
-		}
-		all := make([]float64, total)
-		b.free = make([][]float64, len(b.Servers))
-		for station, servers := range b.Servers {
-			n := min(servers, len(b.Jobs))
-			b.free[station], all = all[:n], all[n:]
-		}
+	b.first = append(b.first[:0], 0)
+	for station, servers := range b.Servers {
+		b.first = append(b.first, b.first[station]+min(servers, len(b.Jobs)))
 	}
-	for _, servers := range b.free {
-		clear(servers)
-	}
+	b.free = append(b.free[:0], make([]float64, b.first[len(b.Servers)])...)
 }

@@ -19,8 +19,8 @@ func Searchable(version Version, jobs int) error {
 // Optimum returns the placement with the least sum of times, and that sum.
 func (b *Batch) Optimum(version Version) (cloud []bool, seconds float64) {
 	n := len(b.Jobs)
-	s := search{batch: b, version: version, trial: make([]bool, n), best: make([]bool, n), least: math.Inf(1)}
-	s.times, s.penalty = make([]float64, n), make([]float64, n)
+	bits, numbers := make([]bool, 2*n), make([]float64, 2*n)
+	s := search{b, version, bits[:n:n], bits[n:], numbers[:n], numbers[n:], math.Inf(1)}
 	floor := 0.0
 	for u := range b.Jobs {
 		fog, cloud := b.Jobs[u].SoloS(false), b.Jobs[u].SoloS(true)

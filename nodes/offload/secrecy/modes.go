@@ -17,16 +17,27 @@ func ModeNames() []string {
 const faint = 1e-12
 
 // Need returns the terminal's weight in the last mode, which grows with how much noise would help it.
-func (t *Terminal) Need(fog int) float64 { return t.weights(fog)[Modes-1] }
+func (t *Terminal) Need(fog int) float64 { return t.weight(fog, Modes-1) }
 
-func (t *Terminal) weights(fog int) [Modes]float64 {
+func (t *Terminal) weight(fog int, mode Mode) float64 {
+	if mode < 2 {
+		return [...]float64{1, t.SizeMbit}[mode]
+	}
 	_, leak := t.Closest()
 	leak, signal := max(leak, faint), max(t.Signal[fog], faint)
-	exposure := math.Sqrt(t.SizeMbit * leak)
-	return [Modes]float64{
-		1, t.SizeMbit, leak, leak / signal, math.Sqrt(leak), math.Sqrt(leak / signal),
-		exposure, exposure / (t.BandwidthMHz * Capacity(signal, 0)),
+	switch mode {
+	case 2:
+		return leak
+	case 3:
+		return leak / signal
+	case 4:
+		return math.Sqrt(leak)
+	case 5:
+		return math.Sqrt(leak / signal)
+	case 6:
+		return math.Sqrt(t.SizeMbit * leak)
 	}
+	return math.Sqrt(t.SizeMbit*leak) / (t.BandwidthMHz * Capacity(signal, 0))
 }
 
 // Cell is one fog node and the terminals attached to it.
@@ -38,7 +49,7 @@ type Cell struct {
 
 type member struct {
 	terminal int
-	weights  [Modes]float64
+	weight   float64 // in the mode last asked for
 }
 
 // Cells returns each fog node's cell under an association.
@@ -70,7 +81,7 @@ func (s *Snapshot) Total(plan Plan) (sum float64) {
 
 // Attach adds a terminal.
 func (c *Cell) Attach(terminal int) {
-	c.members = append(c.members, member{terminal, c.snapshot.Terminals[terminal].weights(c.fog)})
+	c.members = append(c.members, member{terminal: terminal})
 }
 
 // Len returns the number of terminals attached.
@@ -78,25 +89,27 @@ func (c *Cell) Len() int { return len(c.members) }
 
 // Shares yields each terminal with its share of the noise.
 func (c *Cell) Shares(mode Mode, yield func(terminal int, share float64)) {
-	total := c.weight(mode)
+	total := c.weigh(mode)
 	for i := range c.members {
-		yield(c.members[i].terminal, c.members[i].weights[mode]/total)
+		yield(c.members[i].terminal, c.members[i].weight/total)
 	}
 }
 
-func (c *Cell) weight(mode Mode) (total float64) {
+func (c *Cell) weigh(mode Mode) (total float64) {
 	for i := range c.members {
-		total += c.members[i].weights[mode]
+		m := &c.members[i]
+		m.weight = c.snapshot.Terminals[m.terminal].weight(c.fog, mode)
+		total += m.weight
 	}
 	return total
 }
 
 // Seconds returns the sum of the terminals' times.
 func (c *Cell) Seconds(mode Mode) (sum float64) {
-	total := c.weight(mode)
+	total := c.weigh(mode)
 	for i := range c.members {
 		m := &c.members[i]
-		sum += c.snapshot.seconds(m.terminal, c.fog, m.weights[mode]/total)
+		sum += c.snapshot.seconds(m.terminal, c.fog, m.weight/total)
 	}
 	return sum
 }

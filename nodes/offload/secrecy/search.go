@@ -41,12 +41,11 @@ type search struct {
 
 func (s *Snapshot) search(modes Mode) (Plan, float64) {
 	terminals, fogs := len(s.Terminals), len(s.Jamming)
-	b := search{
-		modes: modes, cells: s.Cells(nil), trial: s.NewPlan(), best: s.NewPlan(),
-		seconds: make([]float64, fogs), alone: make([]float64, terminals*fogs), rest: make([]float64, terminals+1),
-	}
+	b := search{modes: modes, cells: make([]Cell, fogs), trial: s.NewPlan(), best: s.NewPlan()}
+	numbers, members := make([]float64, (terminals+1)*(fogs+1)), make([]member, terminals*fogs)
+	b.seconds, b.rest, b.alone = numbers[:fogs], numbers[fogs:][:terminals+1], numbers[fogs+terminals+1:]
 	for fog := range b.cells {
-		b.cells[fog].members = make([]member, 0, terminals)
+		b.cells[fog] = Cell{s, fog, members[fog*terminals:][:0]}
 	}
 	for u := terminals - 1; u >= 0; u-- {
 		alone := b.alone[u*fogs:][:fogs]
