@@ -6,6 +6,7 @@ import (
 )
 
 // File is a setting that names a file. It is read at load, and travels with the scenario into traces and sweeps.
+// A short one may be written in place, as { text = "..." }.
 type File struct {
 	Name string // empty if the key is absent
 	Data []byte
@@ -16,6 +17,14 @@ func (*File) TypeName() string { return "file" }
 
 // UnmarshalSetting implements Unmarshaler.
 func (f *File) UnmarshalSetting(d *Decoder, raw any, _ reflect.StructTag) (err error) {
+	if inline, ok := raw.(Table); ok {
+		var contents struct {
+			Text string `toml:"text" required:"true" help:"what the file would hold"`
+		}
+		_, err = d.Decode(inline, &contents)
+		f.Name, f.Data = "the text", []byte(contents.Text)
+		return err
+	}
 	if f.Name, err = word(raw, ""); err != nil {
 		return err
 	}
