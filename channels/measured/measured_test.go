@@ -68,6 +68,12 @@ func TestMeyerLibraryNoise(t *testing.T) {
 	}
 }
 
+func TestNoiseAmongOtherColumns(t *testing.T) {
+	if got, err := measured.ParseNoise([]byte("time;Noise (dBm)\n0;-98,5\n1;-40\n")); err != nil || !slices.Equal(got, []float64{-98.5, -40}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestFaultsNameTheirCause(t *testing.T) {
 	for row, want := range map[string]string{
 		"11/01/2018 16:32,1,2,11,-70,1":       "line 6: \"11/01/2018 16:32\" is not a date",

@@ -2,8 +2,11 @@ package table
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Number returns the finite number in a column of a row.
@@ -56,6 +59,18 @@ func isNumber(cell string) bool {
 func startsLikeNumber(cell string) bool {
 	digits := strings.TrimLeft(cell, "+-\u2212.")
 	return digits != "" && '0' <= digits[0] && digits[0] <= '9'
+}
+
+// isMeantAsNumber also accepts what stands where a number is missing or damaged.
+func isMeantAsNumber(cell string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(cell, "+-\u2212\uff0d.("))
+	return unicode.IsDigit(first) || isFailedFormula(cell) ||
+		slices.Contains([]string{"nan", "na", "n/a", "inf", "-inf", "null", "none"}, strings.ToLower(cell))
+}
+
+func isFailedFormula(text string) bool {
+	return slices.ContainsFunc([]string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"},
+		func(failure string) bool { return strings.HasPrefix(text, failure) })
 }
 
 // mayGroupThousands reports whether a number has the form of 1,234.

@@ -34,16 +34,9 @@ func withoutComments(text string) (string, map[int]string) {
 	return kept.String(), comments
 }
 
+// isComment also takes the fence around a table that was copied from Markdown.
 func isComment(line string) bool {
-	if !strings.HasPrefix(line, "#") {
-		return false
-	}
-	for _, failedFormula := range []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"} {
-		if strings.HasPrefix(line, failedFormula) {
-			return false
-		}
-	}
-	return true
+	return strings.HasPrefix(line, "#") && !isFailedFormula(line) || strings.HasPrefix(line, "```")
 }
 
 // findSeparator picks the separator that turns the largest share of the cells with digits into numbers.

@@ -104,7 +104,7 @@ func firstDataRow(rows []Row) int {
 		}
 		next := rows[i+1] // the loop ends at a usual row, so there is one
 		isTitle := next.Line > row.Line+1 && !startsLikeNumber(row.Cells[0]) && len(row.Cells) != len(next.Cells)
-		if isTitle || countCells(row, startsLikeNumber) == 0 {
+		if isTitle || countCells(row, isMeantAsNumber) == 0 {
 			first = i + 1
 		}
 	}

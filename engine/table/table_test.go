@@ -74,6 +74,7 @@ func forms() map[string]string {
 		"title with a comma":     "Roof, east; 2024\nid;x;y\n1;2,5;-3\n2;4;5,25\n",
 		"separator hint":         "sep=;\nid;x;y\n1;2.5;-3\n2;4;5.25\n",
 		"blanks and comments":    "# 1,1,1\n1,2.5,-3,\n\n,,\n# note\n2,4,5.25,\n,,,\n",
+		"Markdown fence":         "```csv\n1,2.5,-3\n2,4,5.25\n```\n",
 		"margin":                 ",id,x,y\n,1,2.5,-3\n,2,4,5.25\n",
 		"minus sign, exponent":   "1,25E-1,\u22123\n2,+4,5.25\n",
 	}
@@ -95,6 +96,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"PK\x03\x04\x00":                       "not a text file",
 		"1,n/a,3\n2,4,5\n3,4,5\n":              `line 1: "n/a" in column 2`,
 		"-39 dBm\n-40\n-41\n":                  "line 1",
+		"dbm\nNaN\n-40\n-41\n":                 `line 2: "NaN"`,
 		"1,2,3\n#N/A,4,5\n":                    `line 2: "#N/A"`,
 		"1,2,3\n2,NaN,5\n":                     "line 2",
 		"1,2,3\n2,1e999,5\n":                   "line 2",

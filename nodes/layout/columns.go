@@ -102,6 +102,9 @@ func unnamedColumns(t *table.Table, width int) (columns, error) {
 	c := columns{id: absent, axes: []int{0, 1, 2}, metres: [3]float64{1, 1, 1}}
 	switch width {
 	case 2:
+		if hasIDs, _ := startsWithIDs(t); hasIDs && len(t.Rows) > 2 {
+			return c, errors.New(`the first of two columns looks like ids; if it is x, say so in a first line, "x,y"`)
+		}
 		c.axes = []int{0, 1}
 	case 3:
 		hasIDs, err := startsWithIDs(t)

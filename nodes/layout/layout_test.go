@@ -57,6 +57,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"id,x\n1,0\n2,5\n":           "two must be named x and y",
 		"a,b\n1,0\n2,5\n":            "two must be named x and y",
 		"id,lat,lon\n1,45.1,5.7\n":   "degrees",
+		"0,15.5,\n1,7,\n2,9,\n":      "looks like ids",
 		"10 20 0\n30 40 0\n":         "could be an id or x",
 		"0 0 0\n1 0 0\n2 0 0\n":      "could be an id or x",
 		"21,5,23,5\n24,5,20,5\n":     "does not look like ids",
