@@ -87,7 +87,7 @@ func (r *Radio) build(l *links) {
 		if slot == r.slot || m.varies && (m.radios[slot].site.leg != nil || r.site.measuredWith(m.radios[slot].site)) {
 			return
 		}
-		signal := round(l.sent * m.gain(squared, m.stream.Index(int(r.luck+m.ears[slot].stream))))
+		signal := round(l.sent * m.gain(squared, r.linkStream(slot)))
 		if signal >= m.faintest && (b.add(r, slot, signal) || float64(signal)*m.ceiling >= float64(m.ears[slot].sensitivity)) {
 			furthest = max(furthest, squared)
 		}

@@ -14,8 +14,8 @@ type motion struct {
 	odometer, topSpeed float64
 	since              engine.Time
 
-	movers    []*Radio
-	rests     []Leg // by slot, for radios that do not move
+	movers    []candidate
+	rests     []Leg // by slot; endless for a radio that does not move, and empty for one that does
 	grid      *Grid // of the movers, as they were at gridded on the odometer
 	gridded   float64
 	positions []Point
@@ -59,8 +59,10 @@ func (m *Medium) sealMotion() {
 	v := m.motion
 	v.rests = make([]Leg, len(m.radios))
 	for slot, r := range m.radios {
-		if v.rests[slot].From = r.site.Position; r.site.leg != nil {
-			v.movers = append(v.movers, r)
+		if r.site.leg != nil {
+			v.movers = append(v.movers, candidate{r.site.leg, 1, r.slot})
+		} else {
+			v.rests[slot] = Leg{From: r.site.Position, End: engine.Never}
 		}
 	}
 	v.positions = make([]Point, len(v.movers))
@@ -73,8 +75,8 @@ func (m *Medium) sealMotion() {
 func (v *motion) regrid(now engine.Time) {
 	// A reading far past every margin expires all lists, and a greater one would only cost precision.
 	v.odometer, v.since, v.topSpeed = min(v.travelled(now), v.gridded+10*mostMargin), now, 0
-	for i, r := range v.movers {
-		v.positions[i], v.topSpeed = r.site.At(now), max(v.topSpeed, r.site.Speed())
+	for i, c := range v.movers {
+		v.positions[i], v.topSpeed = c.leg.At(now), max(v.topSpeed, c.leg.Speed())
 	}
 	v.grid, v.gridded = NewGrid(v.positions), v.odometer
 }
@@ -89,35 +91,43 @@ func (r *Radio) findCandidates(l *links, now engine.Time) {
 	if v.travelled(now)-v.gridded > margin/2 {
 		v.regrid(now)
 	}
-	here, radius, kept := r.site.At(now), l.reach+margin, m.candidates[:0]
-	consider := func(other *Radio, leg *Leg) {
-		squared := here.DistanceSquared(leg.At(now))
-		if other == r || squared > radius*radius {
-			return
-		}
-		c := candidate{leg, 1, other.slot}
-		if m.Settings.ShadowingDB > 0 {
-			link, nearest := m.LinkStream(r.site, other.site), max(0, math.Sqrt(squared)-margin)
-			if c.shadow = m.shadow(link); l.sent*m.Settings.PathLoss.Gain(nearest*nearest, link)*c.shadow+1 < float64(m.faintest) {
-				return
-			}
-		}
-		kept = append(kept, c)
-	}
+	here, radius, found := r.site.At(now), l.reach+margin, m.candidates[:0]
 	v.grid.Within(here, radius+v.travelled(now)-v.gridded, func(place int32, _ float64) {
-		other := v.movers[v.grid.Order[place]]
-		consider(other, other.site.leg)
+		found = append(found, v.movers[v.grid.Order[place]])
 	})
 	if r.site.leg != nil && len(v.movers) < len(m.radios) {
 		m.grid.Within(here, radius, func(slot int32, _ float64) {
-			if other := m.radios[slot]; other.site.leg == nil {
-				consider(other, &v.rests[slot])
+			if leg := &v.rests[slot]; leg.End == engine.Never {
+				found = append(found, candidate{leg, 1, slot})
 			}
 		})
+	}
+	n := 0
+	for _, c := range found {
+		found[n] = c
+		if here.DistanceSquared(c.leg.At(now)) <= radius*radius && c.slot != r.slot {
+			n++
+		}
+	}
+	kept := found[:n]
+	if m.Settings.ShadowingDB > 0 {
+		kept = r.shade(kept, l.sent, margin, now)
 	}
 	m.countLinks(candidateSize * (len(kept) - len(l.candidates)))
 	// Two sites close in on each other at up to twice the top speed.
 	m.candidates, l.candidates, l.expiry = kept, append(l.candidates[:0], kept...), v.travelled(now)+margin/2
+}
+
+// shade gives the candidates their shadowing, and leaves out those that it hides even a margin nearer.
+func (r *Radio) shade(candidates []candidate, sent, margin float64, now engine.Time) []candidate {
+	m, here, kept := r.medium, r.site.At(now), candidates[:0]
+	for _, c := range candidates {
+		link, nearest := r.linkStream(c.slot), max(0, here.Distance(c.leg.At(now))-margin)
+		if c.shadow = m.shadow(link); round(sent*m.Settings.PathLoss.Gain(nearest*nearest, link)*c.shadow) >= m.faintest {
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }
 
 // candidateSize is how many links' memory a candidate takes.
@@ -147,7 +157,7 @@ func (r *Radio) appendMoving(signals []arrival, mean *links, now engine.Time) []
 	}
 	for i := range near {
 		a := &near[i]
-		a.signal *= mean.sent * m.Settings.PathLoss.Gain(a.distanceSquared, m.stream.Index(int(r.luck+m.ears[a.slot].stream)))
+		a.signal *= mean.sent * m.Settings.PathLoss.Gain(a.distanceSquared, r.linkStream(a.slot))
 	}
 	return signals[:first+n]
 }

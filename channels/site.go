@@ -34,6 +34,11 @@ func (m *Medium) LinkStream(a, b *Site) engine.Stream {
 	return m.stream.Index(int(a.Stream + b.Stream))
 }
 
+// linkStream is LinkStream to the radio in a slot, without the cache miss of looking at its site.
+func (r *Radio) linkStream(slot int32) engine.Stream {
+	return r.medium.stream.Index(int(r.luck + r.medium.ears[slot].stream))
+}
+
 // Gain returns received over sent power where the sites are now, with shadowing and without fading.
 func (m *Medium) Gain(from, to *Site) float64 {
 	now := m.engine.Now()
