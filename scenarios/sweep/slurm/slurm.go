@@ -140,12 +140,15 @@ func output(cmd *exec.Cmd) (string, error) {
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()
-	return string(out), failure(err, complaint.String())
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", cmd.Args[0], failure(err, strings.TrimPrefix(complaint.String(), cmd.Args[0]+":")))
+	}
+	return string(out), nil
 }
 
 // failure prefers Slurm's own words to an exit status.
 func failure(err error, complaint string) error {
-	if complaint = strings.TrimSpace(complaint); err != nil && complaint != "" {
+	if complaint = strings.TrimSpace(complaint); complaint != "" {
 		return errors.New(complaint)
 	}
 	return err
