@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"fogwar/scenarios"
-	"fogwar/scenarios/sweep"
 	"fogwar/scenarios/sweep/study"
 	"fogwar/traces/report"
 )
@@ -88,16 +87,12 @@ func (p *program) reproduce(ctx context.Context, name string, f *reproduceFlags)
 	if err != nil {
 		return badInput("%s: %w\nthe runs are kept: mend the study, and go on with --out %s", name, err, f.out)
 	}
-	if err := sweep.WriteReport(f.out, outcome.Page(), f.charts); err != nil {
-		return err
-	}
-	asJSON := func(w io.Writer) error { return writeJSON(w, outcome) }
-	if err := sweep.WriteFile(filepath.Join(f.out, "claims.json"), asJSON); err != nil {
+	if err := outcome.Save(f.out, f.charts); err != nil {
 		return err
 	}
 	show := outcome.WriteText
 	if f.json {
-		show = asJSON
+		show = func(w io.Writer) error { return writeJSON(w, outcome) }
 	}
 	if err := show(p.stdout); err != nil {
 		return err

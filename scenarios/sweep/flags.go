@@ -77,7 +77,7 @@ func splitValues(text string) []string {
 	var values []string
 	for parts := strings.Split(text, ","); len(parts) > 0; {
 		n := 1
-		if first := strings.TrimSpace(parts[0]); first != "" && strings.Contains(`[{"'`, first[:1]) {
+		if first := strings.TrimSpace(parts[0]); strings.IndexAny(first, `[{"'`) == 0 {
 			for end := 1; end <= len(parts); end++ {
 				if joined := strings.Join(parts[:end], ","); kind.ParseValue(joined) != any(joined) {
 					n = end

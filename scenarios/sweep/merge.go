@@ -1,18 +1,14 @@
 package sweep
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"fogwar/scenarios/sweep/stats"
-	"fogwar/traces/report"
 	"fogwar/traces/sheet"
 )
 
@@ -28,10 +24,7 @@ func (s *Sweep) Merge(formats []string) (*Results, error) {
 		group.Go(func() error {
 			path := filepath.Join(s.Dir, name)
 			if !wanted { // one from an earlier merge would contradict the others
-				if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-					return err
-				}
-				return nil
+				return removeIfThere(path)
 			}
 			return WriteFile(path, func(w io.Writer) error {
 				out := sheet.NewWriter(w)
@@ -47,27 +40,6 @@ func (s *Sweep) Merge(formats []string) (*Results, error) {
 	table(seriesFile, len(series) > 0, func(w *sheet.Writer, e *stats.Estimator) { r.writeSeries(w, e, series) })
 	group.Go(func() error { return WriteReport(s.Dir, r.page(series), formats) })
 	return r, group.Wait()
-}
-
-// WriteReport writes a page into a folder, with each of its charts as a file in each of the formats.
-func WriteReport(dir string, page report.Page, formats []string) error {
-	taken := map[string]bool{}
-	for _, section := range page.Sections {
-		for _, chart := range section.Charts {
-			name := FileName(chart.Name)
-			if taken[name] {
-				name += "-" + digest(chart.Name)
-			}
-			taken[name] = true
-			for _, format := range formats {
-				path := filepath.Join(dir, chartsDir, name+"."+FileName(format))
-				if err := WriteFile(path, func(w io.Writer) error { return chart.Draw(w, format) }); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return WriteFile(filepath.Join(dir, pageFile), page.WriteHTML)
 }
 
 // header starts a table with the varied keys. One that has the name of another column gets "set." in front.

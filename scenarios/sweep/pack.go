@@ -68,7 +68,7 @@ func (s *Sweep) pilot(ctx context.Context, runs []int, o Options) (float64, erro
 	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }() // litter is no reason to submit nothing
 	trial, stop := context.WithTimeout(ctx, pilotTimeout)
 	defer stop()
 	worker := s.newWorker(o, s.setup(scratch, 0))

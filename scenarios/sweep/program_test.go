@@ -46,7 +46,7 @@ func (a *trouble) Build(p *nodes.Part) error {
 			panic("on purpose")
 		case "overflow":
 			debug.SetMaxStack(1 << 20)
-			recurse()
+			fmt.Println(recurse())
 		case "die":
 			self, _ := os.FindProcess(os.Getpid())
 			_ = self.Kill()

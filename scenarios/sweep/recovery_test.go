@@ -130,3 +130,17 @@ func TestAnotherBuildMayMergeButNotAdd(t *testing.T) {
 	b.expect(later(grid("2")), 0, "Made 0 runs")
 	b.expect(b.sweep("out", grid("3")), 0, "Made 6 runs")
 }
+
+// Never make testdata/format-1 again: users have folders like it.
+func TestAFolderOfTheFirstFormatStillMerges(t *testing.T) {
+	b := newBench(t)
+	b.must(os.CopyFS(b.path("old"), os.DirFS("testdata/format-1")))
+	want := b.read("old", "runs.csv")
+	b.must(os.Remove(b.path("old", "runs.csv")))
+	b.expect(b.command(b.sweep("", nil).Path, "sweep", "--out", "old", "--merge"), 0)
+	if got := b.read("old", "runs.csv"); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	b.contains(b.read("old", "differences.csv"), "busy,3,quiet,apps.readings.sent,2,0,0,")
+	b.contains(b.read("old", "series.csv"), "quiet,3,network.live_nodes,0.025,2,4,0,4,4")
+}

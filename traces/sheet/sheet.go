@@ -78,7 +78,7 @@ func (w *Writer) separate() {
 
 func isFormula(text string) bool {
 	text = strings.TrimLeft(text, " \t\r\n")
-	if text == "" || !strings.Contains("=+-@", text[:1]) {
+	if strings.IndexAny(text, "=+-@") != 0 {
 		return false
 	}
 	_, err := strconv.ParseFloat(text, 64)

@@ -1,13 +1,17 @@
 package study
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"fogwar/scenarios/sweep"
 	"fogwar/traces/report"
 )
 
@@ -63,8 +67,31 @@ func (s *Study) Evaluate() (*Outcome, error) {
 	return o, nil
 }
 
-// Page returns the outcome as a report.
-func (o *Outcome) Page() report.Page {
+const claimsFile = "claims.json"
+
+// Save writes the outcome as JSON and as a page, with its charts in each of the formats.
+func (o *Outcome) Save(dir string, formats []string) error {
+	if err := sweep.WriteFile(filepath.Join(dir, claimsFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(o) }); err != nil {
+		return err
+	}
+	return sweep.WriteReport(dir, o.page(), formats)
+}
+
+// checkFree refuses a folder in which Save would overwrite anything but this study's own outcome.
+func (s *Study) checkFree(dir string) error {
+	var earlier struct{ Study string }
+	if data, err := os.ReadFile(filepath.Join(dir, claimsFile)); err == nil && json.Unmarshal(data, &earlier) == nil && earlier.Study == s.Name {
+		return nil
+	}
+	for _, name := range []string{claimsFile, "report.html", "charts"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return fmt.Errorf("%s already holds other results (%s). Use another folder", dir, name)
+		}
+	}
+	return nil
+}
+
+func (o *Outcome) page() report.Page {
 	page := report.Page{Title: o.Title, Warnings: o.Warnings}
 	page.Text = slices.DeleteFunc([]string{o.Paper, o.about}, func(text string) bool { return text == "" })
 	if len(o.Claims) > 0 {

@@ -112,6 +112,9 @@ type Options struct {
 // Prepare checks each of the study's sweeps against a folder of its own inside dir, and writes nothing.
 // It returns the function that makes the missing runs.
 func (s *Study) Prepare(dir string, o Options) (run func(context.Context) error, err error) {
+	if err := s.checkFree(dir); err != nil {
+		return nil, err
+	}
 	names := slices.Sorted(maps.Keys(s.Sweeps))
 	sweeps, total := make([]*sweep.Sweep, len(names)), 0
 	for i, name := range names {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"fogwar/engine/needs"
 	"fogwar/scenarios"
 	"fogwar/scenarios/sweep"
 	"fogwar/scenarios/sweep/stats"
@@ -71,6 +72,18 @@ func run(t *testing.T, text string) (*Outcome, error) {
 		return nil, err
 	}
 	return s.Evaluate()
+}
+
+func TestTheManualsStudyRuns(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(needs.Root(t), "docs", "studies.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(page), "```toml")
+	text, _, _ = strings.Cut(text, "```")
+	if outcome, err := run(t, text); err != nil || !(outcome.Claims[0].Ours.Mean > 0) {
+		t.Errorf("%v, %+v", err, outcome)
+	}
 }
 
 func TestFigures(t *testing.T) {
