@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"runtime"
 	"testing"
 
@@ -25,5 +26,19 @@ func TestCoroutinesServeOneEngineAfterAnother(t *testing.T) {
 	}
 	if kept.Close(); runtime.NumGoroutine() > before {
 		t.Error("a goroutine is left")
+	}
+}
+
+func TestParkEndsWithWakeOrAnInterrupt(t *testing.T) {
+	var e engine.Engine
+	var log []string
+	p := e.Process(func(p *engine.Process) {
+		log = append(log, fmt.Sprint(p.Park(), p.Now()), fmt.Sprint(p.Sleep(5), p.Now()), fmt.Sprint(p.Park(), p.Now()))
+	})
+	e.At(2, p.Wake)
+	e.At(3, p.Wake) // it is asleep, not parked
+	e.At(9, func() { p.Interrupt("stop") })
+	if err := e.Run(t.Context()); err != nil || fmt.Sprint(log) != "[<nil> 2ns <nil> 7ns interrupted: stop 9ns]" {
+		t.Errorf("got %v and %v", log, err)
 	}
 }

@@ -74,6 +74,22 @@ func (p *Process) Wait(event *Event) error {
 	return p.interruption()
 }
 
+// Park waits until Wake is called. It is Wait on an event that only this process wants, and allocates nothing.
+func (p *Process) Park() error {
+	if len(p.causes) == 0 {
+		p.awaited = &p.done // which cannot happen meanwhile
+		p.suspend()
+	}
+	return p.interruption()
+}
+
+// Wake ends a Park at this instant. It does nothing to a process that is not parked.
+func (p *Process) Wake() {
+	if p.awaited == &p.done {
+		p.awaited, p.wake = nil, p.engine.After(0, p.resume)
+	}
+}
+
 func (p *Process) suspend() {
 	if !p.coroutine.yield(false) {
 		panic(unwind{})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"runtime"
 	"runtime/debug"
 
 	"fogwar/agents"
@@ -54,6 +55,13 @@ func Build() string {
 	return Version
 }
 
+// Many small worlds make much garbage on a tiny heap, which the collector would sweep every few milliseconds.
+// A ballast that is never touched makes it wait.
+const (
+	manyEpisodes = 500
+	ballastBytes = 12 << 20
+)
+
 // run is one run in progress.
 type run struct {
 	Options
@@ -68,6 +76,9 @@ type run struct {
 func (s *Scenario) Run(ctx context.Context, options Options) (*Result, error) {
 	r := &run{Options: options, scenario: s}
 	defer r.coroutines.Close()
+	if s.Episodes >= manyEpisodes || s.Training != nil || len(s.schools) > 0 {
+		defer runtime.KeepAlive(make([]byte, ballastBytes))
+	}
 	folds, fingerprint := s.Folds(), new(traces.Fingerprint)
 	sinks := append([]traces.Sink{folds, fingerprint}, options.Sinks...)
 	if options.Trace != nil {
