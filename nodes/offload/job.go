@@ -62,8 +62,7 @@ type job struct {
 	scaleS        float64 // the unit of its reward, if its choice awaits one
 	last          bool    // no choice follows it
 	process       *engine.Process
-	at            *nodes.Node   // that holds it; nil on a radio or a wire
-	crossing      *engine.Event // of the wire that it is on
+	at            *nodes.Node // that holds it; nil on a radio or a wire
 }
 
 // SecrecyMbps implements shannon.Coded.
@@ -87,7 +86,7 @@ func (j *job) landed() {
 	switch {
 	case j.outcome != unfinished:
 	case j.process != nil:
-		j.crossing.Trigger()
+		j.process.Wake()
 	case j.site.held == s.settings.QueueJobs:
 		j.end(queueFull)
 	default:
@@ -139,9 +138,9 @@ func (j *job) visit(p *engine.Process, st stage) error {
 	case s.settings.version == placement.Solo || j.outcome != unfinished:
 		return p.Sleep(j.service(st) + engine.Seconds(st.travelS()))
 	case st.link != nil:
-		j.at, j.crossing = nil, s.part.Engine.Event()
+		j.at = nil
 		j.client.whole.Send(st.link.From, st.link.To.ID, st.bytes(j), j)
-		return p.Wait(j.crossing)
+		return p.Park()
 	}
 	if err := st.queue.Acquire(p); err != nil {
 		return err

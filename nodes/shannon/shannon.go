@@ -55,6 +55,7 @@ type Link struct {
 	timer  engine.Timer
 	needed float64 // the SNR that decodes the frame on the air
 	secret bool
+	land   func(*nodes.Frame)
 }
 
 // Of returns the node's radio, or nil if it is of another kind.
@@ -89,7 +90,10 @@ func (l *Link) transmit() {
 		mbps = l.BandwidthMHz * portable.Log(1+l.needed) * math.Log2E
 	}
 	l.node.Emit(f, 0)
-	l.timer = f.After(engine.Seconds(8e-6*float64(f.Length)/mbps), l.landed)
+	if l.land == nil {
+		l.land = l.landed
+	}
+	l.timer = f.After(engine.Seconds(8e-6*float64(f.Length)/mbps), l.land)
 }
 
 func (l *Link) landed(f *nodes.Frame) {
