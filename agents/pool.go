@@ -15,8 +15,9 @@ import (
 
 // Pool holds the learners of one run, from its training through its measured episodes.
 type Pool struct {
-	// Overrides replaces the learner of a decision, by the decision's name. External agents come in here.
-	Overrides map[string]Kind
+	// Outsider answers the decisions whose agent is "external", and those named in Taken whatever their agent.
+	Outsider Outsider
+	Taken    []string
 
 	kinds   []kind.Kind
 	specs   map[string]*Spec
@@ -63,7 +64,9 @@ func NewPool(kinds []kind.Kind, specs map[string]*Spec, stream engine.Stream) *P
 
 // Begin moves the pool to a new world, before that world's components are built.
 func (p *Pool) Begin(episode Episode) {
-	p.episode = episode
+	if p.episode = episode; p.Outsider != nil {
+		p.Outsider.Begin(episode)
+	}
 	for _, t := range p.order {
 		if t.local() {
 			clear(t.learners)
@@ -99,7 +102,7 @@ func (p *Pool) Seat(ref Ref, d *Decision) (*Seat, error) {
 	}
 	s := &Seat{pool: p, team: t, decision: d, curve: p.curves[d.Name]}
 	switch learn := t.spec.Learn; {
-	case t.local() || p.Overrides[d.Name] != nil || learn == "online":
+	case t.local() || learn == "online":
 		s.learning = learn != "never"
 	case p.episode.Training:
 		// An agent trained elsewhere only takes part; a loaded one trains on unless it must never learn.
@@ -157,30 +160,30 @@ func (s *Seat) Agent(node, about int32) *Agent {
 }
 
 func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
-	override := p.Overrides[d.Name]
 	if p.guest != nil && slices.ContainsFunc(p.guest.decisions, d.alike) {
 		ref = Ref{Name: p.guest.name}
 	}
-	if override != nil {
-		ref.Name = "external"
+	if slices.Contains(p.Taken, d.Name) {
+		return p.outsideTeam(d)
 	}
-	spec, err := p.spec(ref, override != nil)
+	spec, err := p.spec(ref)
 	if err != nil {
 		return nil, err
 	}
+	if spec.KindName == externalName {
+		return p.outsideTeam(d)
+	}
 	key := teamKey{ref.Name, d.Name}
-	if spec.Shared && override == nil {
+	if spec.Shared {
 		key.decision = ""
 	}
 	t := p.teams[key]
 	if t != nil && p.chosen[[2]string{ref.Name, d.Name}] != nil && t.shape.sameShape(d) {
 		return t, nil
 	}
-	k := override
-	if k == nil {
-		if k, err = p.fit(spec, d); err != nil {
-			return nil, err
-		}
+	k, err := p.fit(spec, d)
+	if err != nil {
+		return nil, err
 	}
 	if t == nil {
 		t = &team{teamKey: key, spec: spec, kind: k, shape: d, learners: map[Place]Learner{}, missed: map[Place]bool{}}
@@ -198,10 +201,8 @@ func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
 
 func (d *Decision) sameShape(other *Decision) bool { return shapeOf(d) == shapeOf(other) }
 
-func (p *Pool) spec(ref Ref, overridden bool) (*Spec, error) {
+func (p *Pool) spec(ref Ref) (*Spec, error) {
 	switch {
-	case overridden:
-		return &Spec{Common: Common{Shared: true}, KindName: ref.Name}, nil
 	case ref.Name == "":
 		return nil, errors.New("must name an agent; a number has no meaning here")
 	case p.specs[ref.Name] != nil:

@@ -77,6 +77,7 @@ func Kinds() []kind.Kind {
 	return []kind.Kind{
 		kind.Of[randomKind](Family, "random", "Picks uniformly among the allowed actions."),
 		kind.Of[fixedKind](Family, "fixed", "Always takes one action, or the first allowed one when that is closed."),
+		kind.Of[externalKind](Family, externalName, "Another process, which --external starts."),
 		RuleKind("optimum", "The exact answer, where the decision can compute one."),
 	}
 }

@@ -34,6 +34,10 @@ type Common struct {
 	TrainOn string    `toml:"train_on" help:"a scenario, as a file or a built-in example, whose [training] trains this agent in place of this one's"`
 }
 
+func (c *Common) differs() bool {
+	return c.Shared || c.Learn != "auto" || c.Load.Name != "" || c.TrainOn != ""
+}
+
 // Spec is a checked [agents.NAME] table.
 type Spec struct {
 	Common
@@ -49,6 +53,9 @@ func DecodeSpec(d *kind.Decoder, raw any) (*Spec, kind.Table, error) {
 		return nil, nil, err
 	}
 	spec.KindName, _ = filled["kind"].(string)
+	if spec.KindName == externalName && spec.differs() {
+		return nil, nil, kind.Errorf("kind", "an external agent looks after its own learning, so shared, learn, load and train_on have no use")
+	}
 	given, _ := raw.(kind.Table)
 	for key := range filled {
 		if value, ok := given[kind.KeyIn(given, key)]; ok {

@@ -19,7 +19,7 @@ func (d *Decision) alike(other *Decision) bool { return d.Help == other.Help && 
 // Trains reports whether any agent seated so far would keep something from training episodes.
 func (p *Pool) Trains() bool {
 	return slices.ContainsFunc(p.order, func(t *team) bool {
-		return !t.local() && t.spec.TrainOn == "" && p.Overrides[t.shape.Name] == nil && (t.spec.Learn != "never" || t.policy == nil) &&
+		return !t.local() && t.spec.TrainOn == "" && t.spec.KindName != externalName && (t.spec.Learn != "never" || t.policy == nil) &&
 			t.kind.New(t.shape, engine.Stream(0).Rand()).Horizon() != Nothing
 	})
 }
@@ -41,4 +41,14 @@ func (p *Pool) Host(agent string, spec *Spec, decisions []*Decision) {
 	visiting.TrainOn, visiting.Shared = "", true
 	p.specs = maps.Clone(p.specs)
 	p.specs[agent], p.guest = &visiting, &guest{agent, decisions}
+}
+
+// Trained returns the policies of the agents that have been trained, here or in another scenario.
+func (p *Pool) Trained() (map[string]*Policy, error) {
+	policies, err := p.Policies()
+	maps.DeleteFunc(policies, func(agent string, _ *Policy) bool { return p.specs[agent] != nil && p.specs[agent].TrainOn != "" })
+	if err == nil {
+		maps.Copy(policies, p.trained)
+	}
+	return policies, err
 }

@@ -23,11 +23,11 @@ import (
 	"fogwar/nodes/estimation"
 	"fogwar/nodes/mac"
 	"fogwar/nodes/matrixgame"
+	"fogwar/nodes/mobility"
 	"fogwar/nodes/offload"
 	"fogwar/nodes/offload/noise"
 	"fogwar/nodes/shannon"
 	"fogwar/nodes/slotted"
-	"fogwar/nodes/mobility"
 )
 
 // Kinds returns every built-in kind.

@@ -16,6 +16,7 @@ import (
 type Recording struct {
 	*traces.Reader
 	Scenario *Scenario
+	file     io.Reader
 }
 
 // Open reads a trace's header. Its errors are of type *InputError.
@@ -29,7 +30,7 @@ func Open(trace io.Reader, kinds []kind.Kind) (*Recording, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the scenario in this trace, which fogwar %s wrote, does not load here: %w", h.Build, err)
 	}
-	return &Recording{reader, scenario}, nil
+	return &Recording{reader, scenario, trace}, nil
 }
 
 // errEnough ends a replay at the time asked for.
@@ -71,12 +72,18 @@ func (r *Recording) Replay(ctx context.Context, until engine.Time, sinks ...trac
 	return summary, nil
 }
 
+// Simulate runs the recorded run again, with its seed and with the actions that any external agent took.
+func (r *Recording) Simulate(ctx context.Context, options Options) (*Result, error) {
+	options.Seed, options.Taken, options.Outsider = r.Header.Seed, r.Header.Taken, &understudy{file: r.file}
+	return r.Scenario.Run(ctx, options)
+}
+
 // Verify simulates the run again from the trace alone, and returns how many events agreed.
 // If one does not, the error is a *traces.Difference, whose first side is the trace.
 func (r *Recording) Verify(ctx context.Context, options Options) (*Result, int64, error) {
 	comparer := traces.NewComparer(r.Reader)
-	options.Seed, options.Sinks = r.Header.Seed, append(options.Sinks, comparer)
-	result, err := r.Scenario.Run(ctx, options)
+	options.Sinks = append(options.Sinks, comparer)
+	result, err := r.Simulate(ctx, options)
 	if err == nil {
 		err = comparer.Finish()
 	}

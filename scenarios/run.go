@@ -25,8 +25,10 @@ type Options struct {
 	Sinks []traces.Sink
 	// Prepare is called with each measured world before its time starts. It may watch, and must change nothing.
 	Prepare func(*nodes.World)
-	// Overrides replaces the agents of decisions, by name.
-	Overrides map[string]agents.Kind
+	// Outsider answers the decisions whose agent is "external" and, after training, those named in Taken.
+	// Its actions are recorded, so that the run can be simulated again without it.
+	Outsider agents.Outsider
+	Taken    []string
 	// Progress is called now and then with a phase, such as "training", and the share of it that is done.
 	Progress func(phase string, done float64)
 }
@@ -92,9 +94,11 @@ func (s *Scenario) Run(ctx context.Context, options Options) (*Result, error) {
 	r.log = traces.NewLog(sinks...)
 	r.log.Optional = options.Optional
 	c := s.newCast(engine.Seed(options.Seed))
-	c.pool.Overrides = options.Overrides
+	if options.Outsider != nil {
+		c.pool.Outsider = &recorded{options.Outsider, r.log.Scope(outsiderOwner).Declare(answered())}
+	}
 
-	err := r.prepareAgents(ctx, s, c, false)
+	err := r.prepareForOutsider(ctx, c)
 	for episode := 0; err == nil && episode < s.Episodes; episode++ {
 		err = r.measure(ctx, c, episode)
 	}
@@ -130,7 +134,7 @@ func (r *run) openTrace() error {
 		return err
 	}
 	r.writer, err = traces.NewWriter(r.Trace, traces.Header{Build: Build(), Name: s.Name, Seed: r.Seed,
-		Scenario: s.Source.Path, Files: s.Source.Files, Sets: s.Source.Sets, Settings: string(settings), Optional: r.Optional}, r.Compress)
+		Scenario: s.Source.Path, Files: s.Source.Files, Sets: s.Source.Sets, Settings: string(settings), Optional: r.Optional, Taken: r.Taken}, r.Compress)
 	return err
 }
 
@@ -177,11 +181,22 @@ func (r *run) simulate(ctx context.Context, w *nodes.World, phase string, index,
 // Check builds the first measured world of that seed without running it, and so finds every fault that
 // Run would find before it starts. Nothing in the world has a reason to be called again.
 func (s *Scenario) Check(seed int64) (*nodes.World, error) {
-	c := s.newCast(engine.Seed(seed))
-	w, err := s.world(c, traces.NewLog(), 0, false)
+	w, _, err := s.rehearse(engine.Seed(seed), nil)
 	if err != nil {
 		return nil, err
 	}
-	w.Engine.Close()
-	return w, new(run).prepareAgents(context.Background(), s, s.newCast(engine.Seed(seed)), true)
+	c := s.newCast(engine.Seed(seed))
+	c.pool.Outsider = agents.StandIn()
+	return w, new(run).prepareAgents(context.Background(), s, c, true)
+}
+
+// rehearse builds a world that will not run. Only that can tell which decisions there are, and who takes them.
+func (s *Scenario) rehearse(stream engine.Stream, taken []string) (*nodes.World, *agents.Pool, error) {
+	c := s.newCast(stream)
+	c.pool.Outsider, c.pool.Taken = agents.StandIn(), taken
+	w, err := s.world(c, traces.NewLog(), 0, false)
+	if err == nil {
+		w.Engine.Close()
+	}
+	return w, c.pool, err
 }

@@ -49,16 +49,12 @@ func (r *run) prepareAgents(ctx context.Context, s *Scenario, c *cast, dry bool)
 }
 
 func (r *run) sendToSchools(ctx context.Context, s *Scenario, c *cast, dry bool) error {
-	// Only a world can tell which decisions each agent takes.
-	home := s.newCast(c.stream)
-	home.pool.Overrides = c.pool.Overrides
-	w, err := s.world(home, traces.NewLog(), 0, false)
+	_, home, err := s.rehearse(c.stream, nil)
 	if err != nil {
 		return err
 	}
-	w.Engine.Close()
 	for _, agent := range slices.Sorted(maps.Keys(s.schools)) {
-		decisions, school := home.pool.Seated(agent), s.schools[agent]
+		decisions, school := home.Seated(agent), s.schools[agent]
 		if len(decisions) == 0 {
 			continue
 		}

@@ -26,6 +26,7 @@ type Header struct {
 	Files    map[string][]byte `msgpack:"files"`    // every file that loading it read
 	Sets     []string          `msgpack:"sets"`     // KEY=VALUE, laid over it
 	Settings string            `msgpack:"settings"` // the result as JSON, with defaults filled in
+	Taken    []string          `msgpack:"taken"`    // decisions that an external agent took in place of the scenario's own
 	Optional bool              `msgpack:"optional"` // whether optional events were recorded
 }
 

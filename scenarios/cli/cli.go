@@ -63,6 +63,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 		p.examplesCommand(),
 		p.kindsCommand(),
 		p.replayCommand(),
+		p.serveCommand(),
 		p.sweepCommand(),
 		p.sweepWorkerCommand(),
 		p.sweepTaskCommand(),

@@ -15,6 +15,7 @@ type runFlags struct {
 	sets          []string
 	out           string
 	noTrace, json bool
+	external      externalFlag
 }
 
 func (p *program) runCommand() *cobra.Command {
@@ -34,6 +35,7 @@ func (p *program) runCommand() *cobra.Command {
 	flags.BoolVar(&f.options.Compress, "compress", false, "compress the trace with zstd")
 	flags.BoolVar(&f.options.Optional, "observations", false, "also record every frame as each receiver saw it")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
+	f.external.register(flags)
 	command.MarkFlagsMutuallyExclusive("no-trace", "compress")
 	command.MarkFlagsMutuallyExclusive("no-trace", "observations")
 	return command
@@ -53,7 +55,7 @@ func (p *program) run(ctx context.Context, name string, f *runFlags) error {
 	}
 	bar := p.newProgress()
 	f.options.Progress = bar.report()
-	result, err := scenario.Run(ctx, f.options)
+	result, err := f.external.run(ctx, scenario, f.options)
 	bar.close()
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")

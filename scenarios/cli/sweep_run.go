@@ -16,17 +16,19 @@ const sweepWorker = "sweep-worker"
 // perRun holds the flags of sweep that act inside each run. Any flag that is declared in register reaches the
 // workers and the Slurm tasks on their command lines, and a folder refuses a later command that changes it.
 type perRun struct {
-	flags *pflag.FlagSet
+	flags    *pflag.FlagSet
+	external externalFlag
 }
 
 func (r *perRun) register(command *cobra.Command) {
 	r.flags = pflag.NewFlagSet("", pflag.ContinueOnError)
+	r.external.register(r.flags)
 	command.Flags().AddFlagSet(r.flags)
 }
 
 // simulate makes one run of a sweep.
 func (r *perRun) simulate(ctx context.Context, scenario *scenarios.Scenario, run sweep.Run) (*scenarios.Result, error) {
-	return scenario.Run(ctx, run.Options)
+	return r.external.run(ctx, scenario, run.Options)
 }
 
 // arguments writes out the flags that were given.

@@ -1,0 +1,87 @@
+package scenarios
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fogwar/agents"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/traces"
+)
+
+// Arena plays single episodes of a scenario with an outsider, any number at once. The scenario's other agents
+// are trained once, and start every episode from that, so an episode depends on its seed and the outsider alone.
+type Arena struct {
+	scenario *Scenario
+	taken    []string
+	policies map[string]*agents.Policy
+}
+
+// External returns the decisions whose agent is "external".
+func (s *Scenario) External() ([]*agents.Decision, error) {
+	_, pool, err := s.rehearse(engine.Seed(1), nil)
+	return pool.Outside(), err
+}
+
+// Outside finds the decisions that an outsider would take: those with the given names, those of the components
+// with those names, and those whose agent is "external". With none of either, it takes the scenario's only one.
+func (s *Scenario) Outside(names []string) (taken []string, decisions []*agents.Decision, err error) {
+	_, pool, err := s.rehearse(engine.Seed(1), nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	all := pool.Decisions()
+	for _, name := range names {
+		before := len(taken)
+		for _, decision := range all {
+			if decision == name || !slices.Contains(all, name) && strings.HasPrefix(decision, name+".") {
+				taken = append(taken, decision)
+			}
+		}
+		if len(taken) == before {
+			return nil, nil, &InputError{kind.Unknown("decision", name, all)}
+		}
+	}
+	if len(taken) == 0 && len(pool.Outside()) == 0 {
+		if taken = all; len(all) != 1 {
+			return nil, nil, &InputError{fmt.Errorf("%s has %d decisions, so name the one to take: %s", s.Name, len(all), strings.Join(all, ", "))}
+		}
+	}
+	_, pool, err = s.rehearse(engine.Seed(1), taken)
+	return taken, pool.Outside(), err
+}
+
+// Arena trains, on that seed, the agents that an outsider who takes those decisions leaves in place.
+func (s *Scenario) Arena(ctx context.Context, taken []string, seed int64) (*Arena, error) {
+	r, c := &run{Options: Options{Taken: taken}, scenario: s, log: traces.NewLog()}, s.newCast(engine.Seed(seed))
+	defer r.coroutines.Close()
+	c.pool.Outsider = agents.StandIn()
+	if err := r.prepareForOutsider(ctx, c); err != nil {
+		return nil, err
+	}
+	policies, err := c.pool.Trained()
+	return &Arena{s, taken, policies}, err
+}
+
+// Play runs the first episode of that seed. Its metrics cost time, and are nil unless measured.
+func (a *Arena) Play(ctx context.Context, seed int64, outsider agents.Outsider, measured bool) (traces.Metrics, error) {
+	r, c := &run{scenario: a.scenario, log: traces.NewLog()}, a.scenario.newCast(engine.Seed(seed))
+	defer r.coroutines.Close()
+	c.pool.Outsider, c.pool.Taken = outsider, a.taken
+	for agent, policy := range a.policies {
+		c.pool.Adopt(agent, policy)
+	}
+	if !measured {
+		return nil, r.measure(ctx, c, 0)
+	}
+	folds := a.scenario.Folds()
+	r.log = traces.NewLog(folds)
+	if err := r.measure(ctx, c, 0); err != nil {
+		return nil, err
+	}
+	err := r.log.Flush()
+	return folds.Summary().Metrics, err
+}

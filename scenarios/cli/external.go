@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/google/shlex"
+	"github.com/spf13/pflag"
+
+	"fogwar/agents"
+	"fogwar/agents/external"
+	"fogwar/scenarios"
+	"fogwar/traces"
+)
+
+// externalFlag is the command of an external agent. It comes from the command line alone, as a file may be a stranger's.
+type externalFlag struct{ command string }
+
+func (f *externalFlag) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.command, "external", "", "start `COMMAND`, split into words as by a shell, to take the decisions whose agent is \"external\"")
+}
+
+// run runs the scenario, with the external agent if there is one.
+func (f *externalFlag) run(ctx context.Context, s *scenarios.Scenario, options scenarios.Options) (result *scenarios.Result, err error) {
+	if f.command == "" {
+		return s.Run(ctx, options)
+	}
+	words, err := shlex.Split(f.command)
+	if err != nil || len(words) == 0 {
+		return nil, badInput("--external: %q is not a command", f.command)
+	}
+	decisions, err := s.External()
+	if err != nil {
+		return nil, err
+	}
+	if len(decisions) == 0 { // such as the baseline of a sweep
+		result, err = s.Run(ctx, options)
+		if err == nil {
+			result.Notes = append(result.Notes, `--external was not started, as no decision has agent = "external"`)
+		}
+		return result, err
+	}
+	err = external.Host(ctx, words, decisions, func(outsider agents.Outsider) (traces.Metrics, error) {
+		var err error
+		options.Outsider = outsider
+		if result, err = s.Run(ctx, options); err != nil {
+			return nil, err
+		}
+		return result.Metrics, nil
+	})
+	return result, err
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"fogwar/agents"
+	"fogwar/agents/external"
+	"fogwar/scenarios"
+	"fogwar/traces"
+)
+
+type serveFlags struct {
+	sets, decisions []string
+	out             string
+	trainingSeed    int64
+}
+
+func (p *program) serveCommand() *cobra.Command {
+	var f serveFlags
+	command := &cobra.Command{
+		Use:               "serve SCENARIO",
+		Short:             "Let another process take a scenario's decisions, over standard input and output",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeScenario,
+		RunE: func(c *cobra.Command, args []string) error {
+			// A read of standard input cannot be interrupted, so it is left behind.
+			done := make(chan error, 1)
+			go func() { done <- p.serve(c.Context(), args[0], &f) }()
+			return awaitWhileWanted(c.Context(), done)
+		},
+	}
+	addSetFlag(command, &f.sets)
+	flags := command.Flags()
+	flags.StringArrayVar(&f.decisions, "decision", nil, "take the decision `NAME`, or all those of a component")
+	flags.Int64Var(&f.trainingSeed, "training-seed", 1, "train the other agents once, on seed `N`")
+	flags.StringVar(&f.out, "out", "", "serve one whole run, and write its results and trace to `DIR`")
+	command.MarkFlagsMutuallyExclusive("out", "training-seed")
+	return command
+}
+
+// awaitWhileWanted also returns if the parent process dies, which a long step would otherwise not notice.
+func awaitWhileWanted(ctx context.Context, done <-chan error) error {
+	parent := os.Getppid()
+	for tick := time.Tick(200 * time.Millisecond); os.Getppid() == parent; {
+		select {
+		case err := <-done:
+			return err
+		case <-ctx.Done():
+			return errors.New("interrupted")
+		case <-tick:
+		}
+	}
+	return errors.New("the process that started the server has gone")
+}
+
+func (p *program) serve(ctx context.Context, name string, f *serveFlags) error {
+	scenario, err := scenarios.Load(name, f.sets, p.kinds)
+	if err != nil {
+		return err
+	}
+	taken, decisions, err := scenario.Outside(f.decisions)
+	if err != nil {
+		return err
+	}
+	if f.out != "" {
+		return p.serveRun(ctx, scenario, taken, decisions, &resultFolder{path: f.out})
+	}
+	arena, err := scenario.Arena(ctx, taken, f.trainingSeed)
+	if err != nil {
+		return err
+	}
+	return external.Serve(os.Stdin, p.stdout, decisions, external.MaxWorlds, func(seed int64, outsider agents.Outsider, measured bool) (traces.Metrics, error) {
+		return arena.Play(ctx, seed, outsider, measured)
+	})
+}
+
+func (p *program) serveRun(ctx context.Context, s *scenarios.Scenario, taken []string, decisions []*agents.Decision, folder *resultFolder) error {
+	if err := folder.checkFree(); err != nil {
+		return err
+	}
+	finished, err := external.ServeRun(os.Stdin, p.stdout, decisions, func(seed int64, outsider agents.Outsider, _ bool) (traces.Metrics, error) {
+		result, err := s.Run(ctx, scenarios.Options{Seed: seed, Trace: folder, Outsider: outsider, Taken: taken})
+		if err = errors.Join(err, folder.closeTrace()); err != nil {
+			return nil, err
+		}
+		return result.Metrics, folder.save(result)
+	})
+	if err == nil && !finished {
+		return errors.New("the agent left before the run was over, so there is no summary")
+	}
+	return err
+}
