@@ -14,8 +14,8 @@ func Describe(t *Type, e *Event) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%v %s %s", e.Time, t.Owner, t.Name)
 	var b any = e.B
-	if e.B >= 0 && e.B < int64(len(t.Labels)) {
-		b = t.Labels[e.B]
+	if label := t.Label(e.B); label != "" {
+		b = label
 	}
 	names := []string{t.Node, t.Peer, t.Packet, t.A, t.B, t.X, t.Y, t.Z}
 	for i, value := range []any{e.Node, e.Peer, e.Packet, e.A, b, e.X, e.Y, e.Z} {
@@ -28,8 +28,9 @@ func Describe(t *Type, e *Event) string {
 
 // Difference is the first place at which two runs part. An empty side has ended.
 type Difference struct {
-	Index         int64 // of the event, from 0
-	First, Second string
+	Index  int64  `json:"index"` // of the event, from 0
+	First  string `json:"first"`
+	Second string `json:"second"`
 }
 
 func (d *Difference) Error() string {

@@ -37,6 +37,14 @@ type Type struct {
 	Optional bool `msgpack:"optional,omitempty"`
 }
 
+// Label returns the name of a value of B, or "" if it has none.
+func (t *Type) Label(code int64) string {
+	if code < 0 || code >= int64(len(t.Labels)) {
+		return ""
+	}
+	return t.Labels[code]
+}
+
 // Block is a run of events in order, with every type declared up to its end.
 // Its slices are reused: copy what must outlive the call that handed it over.
 type Block struct {

@@ -17,13 +17,15 @@ import (
 type replayFlags struct {
 	json, verify bool
 	until        engine.Time
+	sets         []string
+	out          string
 }
 
 func (p *program) replayCommand() *cobra.Command {
 	f := replayFlags{until: engine.Never}
 	command := &cobra.Command{
 		Use:   "replay TRACE",
-		Short: "Compute a run's metrics from its trace, or simulate it again and compare",
+		Short: "Compute a run's metrics from its trace, or simulate it again, as it was or with a change",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			return p.withTrace(args[0], func(r *scenarios.Recording) error { return p.replay(c.Context(), r, &f) })
@@ -32,15 +34,23 @@ func (p *program) replayCommand() *cobra.Command {
 	command.Flags().BoolVar(&f.json, "json", false, "print the summary as JSON")
 	command.Flags().BoolVar(&f.verify, "verify", false, "simulate again from the trace alone, and name the first event that differs")
 	command.Flags().Var(timeFlag{&f.until}, "until", "use only the events up to this time")
-	command.MarkFlagsMutuallyExclusive("verify", "until")
+	addSetFlag(command, &f.sets)
+	command.Flags().StringVar(&f.out, "out", "", "with --set, write the changed run's results to `DIR`")
+	command.MarkFlagsMutuallyExclusive("verify", "until", "set")
 	return command
+}
+
+// tracePath returns the path of a trace, or of the one in a run's folder.
+func tracePath(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, traceFile)
+	}
+	return path
 }
 
 // withTrace opens a trace, or the one in a run's folder, and puts its path in front of any error.
 func (p *program) withTrace(path string, use func(*scenarios.Recording) error) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, traceFile)
-	}
+	path = tracePath(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return badInput("%w", err)
@@ -57,7 +67,12 @@ func (p *program) withTrace(path string, use func(*scenarios.Recording) error) e
 }
 
 func (p *program) replay(ctx context.Context, r *scenarios.Recording, f *replayFlags) error {
-	if f.verify {
+	switch {
+	case f.sets != nil:
+		return p.whatIf(ctx, r, f)
+	case f.out != "":
+		return badInput("--out is for the changed run of --set")
+	case f.verify:
 		return p.verify(ctx, r, f.json)
 	}
 	summary, err := r.Replay(ctx, f.until)
@@ -67,13 +82,20 @@ func (p *program) replay(ctx context.Context, r *scenarios.Recording, f *replayF
 	return err
 }
 
-func (p *program) verify(ctx context.Context, r *scenarios.Recording, asJSON bool) error {
+// simulateAgain repeats a recorded run, and fails unless every event comes out the same.
+func (p *program) simulateAgain(ctx context.Context, r *scenarios.Recording, options scenarios.Options) (*scenarios.Result, int64, error) {
 	bar := p.newProgress()
-	result, events, err := r.Verify(ctx, scenarios.Options{Progress: bar.report()})
+	options.Progress = bar.report()
+	result, events, err := r.Verify(ctx, options)
 	bar.close()
 	if difference, ok := errors.AsType[*traces.Difference](err); ok {
-		return fmt.Errorf("the trace (first, by fogwar %s) and the new run (second, by %s) part: %w", r.Header.Build, scenarios.Build(), difference)
+		err = fmt.Errorf("the trace (first, by fogwar %s) and the new run (second, by %s) part: %w", r.Header.Build, scenarios.Build(), difference)
 	}
+	return result, events, err
+}
+
+func (p *program) verify(ctx context.Context, r *scenarios.Recording, asJSON bool) error {
+	result, events, err := p.simulateAgain(ctx, r, scenarios.Options{})
 	if err == nil {
 		err = p.printSummary(result.Summary, asJSON)
 	}

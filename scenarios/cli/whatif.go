@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	"fogwar/scenarios"
+	"fogwar/traces"
+	"fogwar/traces/diff"
+)
+
+// whatIf runs a trace's scenario with more settings on top. The seed is the trace's, and so are the layout and traffic.
+func (p *program) whatIf(ctx context.Context, r *scenarios.Recording, f *replayFlags) error {
+	changed, err := r.Scenario.Source.With(f.sets, p.kinds)
+	if err != nil {
+		return err
+	}
+	events := diff.NewEvents(r.Reader)
+	result, err := p.runChanged(ctx, changed, scenarios.Options{Seed: r.Header.Seed, Sinks: []traces.Sink{events}}, f.out)
+	if _, broken := errors.AsType[*traces.BrokenError](err); broken {
+		return badInput("%w", err)
+	} else if err != nil {
+		return err
+	}
+	settings, err := json.Marshal(changed.Settings)
+	if err != nil {
+		return err
+	}
+	header := traces.Header{Seed: r.Header.Seed, Scenario: changed.Source.Path, Files: changed.Source.Files, Settings: string(settings)}
+	changes, err := compare(r, events, &header, result.Summary)
+	switch {
+	case err != nil:
+		return err
+	case f.json:
+		return writeJSON(p.stdout, struct {
+			*traces.Summary
+			Recorded *traces.Summary `json:"recorded"`
+			differences
+		}{result.Summary, r.Summary, changes.differences})
+	}
+	fmt.Fprintf(p.stdout, "%s, seed %d\n\n", r.Header.Name, r.Header.Seed)
+	if r.Header.Build != scenarios.Build() {
+		fmt.Fprintf(p.stdout, "The trace is by fogwar %s and this is %s; replay --verify shows whether that matters.\n\n", r.Header.Build, scenarios.Build())
+	}
+	return p.printComparison(changes, "recorded", "what-if", func(m diff.Metric) bool {
+		return m.Changed() || m.First != 0 && !math.IsNaN(m.First)
+	})
+}
+
+// runChanged keeps the results only if it is given a folder.
+func (p *program) runChanged(ctx context.Context, s *scenarios.Scenario, options scenarios.Options, out string) (*scenarios.Result, error) {
+	folder := &resultFolder{path: out}
+	if err := folder.checkFree(); err != nil {
+		return nil, err
+	}
+	if out != "" {
+		options.Trace = folder
+	}
+	bar := p.newProgress()
+	options.Progress = bar.report()
+	result, err := s.Run(ctx, options)
+	bar.close()
+	if err = errors.Join(err, folder.closeTrace()); err == nil && out != "" {
+		err = folder.save(result)
+	}
+	return result, err
+}

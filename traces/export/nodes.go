@@ -1,0 +1,78 @@
+package export
+
+import (
+	"math"
+	"slices"
+
+	"fogwar/traces"
+	"fogwar/traces/roster"
+)
+
+// account is what one node did in an episode.
+type account struct {
+	offered, delivered, received, dropped, frames, retries, actions int64
+	sending, receiving, idle, charge, firstDown                     float64
+}
+
+type nodeRows struct {
+	*Table
+	accounts []account
+}
+
+func (*nodeRows) columns() []Column {
+	return slices.Concat(Columns(Int, "episode", "node"), Columns(Text, "group"), Columns(Int, "index"), Columns(Float, "x", "y", "z"),
+		Columns(Text, "attacker"), Columns(Int, "offered", "delivered", "received", "dropped_here", "frames", "retries", "actions"),
+		Columns(Float, "sending_j", "receiving_j", "idle_j", "charge_left", "first_down_s"))
+}
+
+func (r *nodeRows) take(role roster.Role, e *traces.Event) {
+	if !r.who.Has(e.Node) {
+		return
+	}
+	for none := math.NaN(); len(r.accounts) < len(r.who.Nodes); {
+		r.accounts = append(r.accounts, account{sending: none, receiving: none, idle: none, charge: none, firstDown: none})
+	}
+	a := &r.accounts[e.Node]
+	switch role {
+	case roster.Offered:
+		a.offered++
+	case roster.Delivered:
+		if a.received++; r.who.Has(e.Peer) {
+			r.accounts[e.Peer].delivered++
+		}
+	case roster.Dropped:
+		a.dropped++
+	case roster.Sent:
+		a.frames++
+	case roster.Resent:
+		a.retries++
+	case roster.Acted:
+		a.actions++
+	case roster.Spent:
+		a.sending, a.receiving, a.idle = e.X, e.Y, e.Z
+	case roster.Charge:
+		a.charge = e.X
+	case roster.Down:
+		if math.IsNaN(a.firstDown) {
+			a.firstDown = e.Time.Seconds()
+		}
+		if r.who.Types[e.Type].Label(e.B) == "battery" {
+			a.charge = 0
+		}
+	}
+}
+
+func (r *nodeRows) drain() {
+	for i, a := range r.accounts[:min(len(r.accounts), len(r.who.Nodes))] {
+		n := &r.who.Nodes[i]
+		r.Int(r.who.Episode, int64(i))
+		r.Text(n.Group)
+		r.Int(n.Index)
+		r.Float(n.X, n.Y, n.Z)
+		r.Text(n.Attacker)
+		r.Int(a.offered, a.delivered, a.received, a.dropped, a.frames, a.retries, a.actions)
+		r.Float(a.sending, a.receiving, a.idle, a.charge, a.firstDown)
+		r.EndRow()
+	}
+	r.accounts = r.accounts[:0]
+}

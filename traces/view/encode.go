@@ -1,0 +1,133 @@
+package view
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"html"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"fogwar/traces"
+)
+
+//go:embed page/page.html page/page.css page/*.js
+var files embed.FS
+
+// scripts lists the page's modules, each after those that it imports.
+func scripts() []string {
+	return []string{"text.js", "table.js", "run.js", "state.js", "layout.js", "marks.js", "camera.js", "field.js", "charts.js",
+		"overview.js", "inspector.js", "player.js", "viewer.js", "controls.js", "main.js"}
+}
+
+// table is the events of one type, in order.
+type table struct {
+	tableHeader
+	events []*numbered
+}
+
+type tableHeader struct {
+	Type  traces.Type `json:"type"`
+	Part  part        `json:"part"`
+	Count int         `json:"count"`
+}
+
+func (s *sample) tables() []table {
+	tables := make([]table, len(s.types))
+	for _, list := range [][]numbered{s.cast, s.kept} {
+		for i := range list {
+			tables[list[i].Type].events = append(tables[list[i].Type].events, &list[i])
+		}
+	}
+	for i := range tables {
+		t := &tables[i]
+		t.tableHeader = tableHeader{s.types[i], s.handlings[i].part, len(t.events)}
+		slices.SortFunc(t.events, func(a, b *numbered) int { return cmp.Compare(a.order, b.order) })
+	}
+	return slices.DeleteFunc(tables, func(t table) bool { return t.Count == 0 })
+}
+
+// appendTo adds the columns that the type uses, as page/table.js reads them: whole numbers as varints of
+// their differences, and the others as 32-bit floats.
+func (t *table) appendTo(data []byte) []byte {
+	whole := func(name string, value func(*numbered) int64) {
+		for i, previous := 0, int64(0); name != "" && i < len(t.events); i++ {
+			n := value(t.events[i])
+			data, previous = binary.AppendVarint(data, n-previous), n
+		}
+	}
+	float := func(name string, value func(*numbered) float64) {
+		for i := 0; name != "" && i < len(t.events); i++ {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(value(t.events[i]))))
+		}
+	}
+	whole("order", func(e *numbered) int64 { return e.order })
+	whole("time", func(e *numbered) int64 { return int64(e.Time) })
+	whole(t.Type.Node, func(e *numbered) int64 { return int64(e.Node) })
+	whole(t.Type.Peer, func(e *numbered) int64 { return int64(e.Peer) })
+	whole(t.Type.Packet, func(e *numbered) int64 { return e.Packet })
+	whole(t.Type.A, func(e *numbered) int64 { return e.A })
+	whole(t.Type.B, func(e *numbered) int64 { return e.B })
+	float(t.Type.X, func(e *numbered) float64 { return e.X })
+	float(t.Type.Y, func(e *numbered) float64 { return e.Y })
+	float(t.Type.Z, func(e *numbered) float64 { return e.Z })
+	return data
+}
+
+// pack returns the description and the tables in base64, which no text of a user's can break out of.
+func pack(a *about, tables []table) (string, error) {
+	for _, t := range tables {
+		a.Tables = append(a.Tables, t.tableHeader)
+	}
+	description, err := json.Marshal(a)
+	if err != nil {
+		return "", err
+	}
+	data := append(binary.AppendVarint(nil, int64(len(description))), description...)
+	for i := range tables {
+		data = tables[i].appendTo(data)
+	}
+	var packed bytes.Buffer
+	compressor := gzip.NewWriter(&packed)
+	_, err = compressor.Write(data)
+	err = errors.Join(err, compressor.Close())
+	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
+}
+
+// source returns an embedded file with the line ends that a browser will hash.
+func source(name string) string {
+	text, err := files.ReadFile("page/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// script joins the modules into one. Each import is one line, and no two modules share a top-level name.
+func script() string {
+	var joined strings.Builder
+	for _, name := range scripts() {
+		for line := range strings.Lines(source(name)) {
+			if !strings.HasPrefix(line, "import ") {
+				joined.WriteString(line)
+			}
+		}
+	}
+	return joined.String()
+}
+
+func assemble(a *about, tables []table) ([]byte, error) {
+	data, err := pack(a, tables)
+	code := script()
+	hash := sha256.Sum256([]byte(code))
+	return []byte(strings.NewReplacer("{{title}}", html.EscapeString(a.Summary.Name), "{{style}}", source("page.css"),
+		"{{hash}}", base64.StdEncoding.EncodeToString(hash[:]), "{{script}}", code, "{{data}}", data).Replace(source("page.html"))), err
+}

@@ -1,0 +1,250 @@
+// Draws the network at the time shown.
+import { Camera } from "./camera.js";
+import { addCircle, addCross, addLine, addMark, marksOf, paint, readPalette } from "./marks.js";
+import { countWhile } from "./table.js";
+import { number, roundUp } from "./text.js";
+
+/** Routes show the traffic of this share of the stretch, up to now. */
+const ROUTE_MEMORY = 1 / 25;
+/** A hop takes milliseconds, so it is drawn over this much of the viewer's time, in nanoseconds. */
+const HOP_ON_SCREEN = 0.15e9;
+const MOST_HOPS_BEHIND = 24;
+const MOST_DOTS = 1500;
+const SHADES = 8;
+
+export class Field {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {import("./state.js").State} state
+   */
+  constructor(canvas, state) {
+    this.canvas = canvas;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.state = state;
+    this.run = state.run;
+    this.camera = new Camera(state);
+    this.colours = readPalette();
+    this.marks = marksOf(this.run.parties);
+    this.hopTime = 0;
+    /** @type {Layer[]} from the bottom up */
+    this.layers = [
+      { name: "Jamming", on: true, present: this.has("jammed"), draw: () => this.drawJamming() },
+      { name: "Trust", on: true, present: this.has("trusted"), draw: () => this.drawTrust() },
+      { name: "Links", on: true, present: this.run.links.length > 0, draw: () => this.drawLinks() },
+      { name: "Routes", on: true, present: this.run.hops.length > 0, draw: () => this.drawRoutes() },
+      { name: "Broadcasts", on: false, present: this.has("sent"), draw: () => this.drawBroadcasts() },
+      { name: "Battery", on: true, present: this.has("charge"), draw: () => this.drawCharge() },
+      { name: "Nodes", on: true, present: true, draw: () => this.drawNodes() },
+      { name: "Packets", on: true, present: this.has("offered"), draw: () => this.drawPackets() },
+    ].filter((layer) => layer.present);
+  }
+
+  /** @typedef {{name: string, on: boolean, draw: () => void}} Layer */
+
+  /**
+   * @param {string} part
+   * @returns {boolean}
+   */
+  has(part) {
+    return this.run.playing(part).length > 0;
+  }
+
+  /**
+   * @param {number} speed
+   * @param {import("./inspector.js").Spotlight} spotlight
+   */
+  draw(speed, spotlight) {
+    const { canvas, pen } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    this.camera.project(width, height);
+    this.hopTime = HOP_ON_SCREEN * speed;
+    for (const layer of this.layers) if (layer.on) layer.draw();
+    if (spotlight.path.length) paint(pen, { fill: this.colours.card, alpha: 0.65 }, () => pen.rect(0, 0, width, height));
+    this.drawSpotlight(spotlight);
+    this.drawLabels(spotlight.nodes);
+    if (!this.camera.diagram) this.drawScale();
+  }
+
+  /** @param {{from: number, to: number}} link */
+  addLink({ from, to }) {
+    const { x, y } = this.camera;
+    addLine(this.pen, x[from], y[from], x[to], y[to]);
+  }
+
+  /**
+   * @param {number} id
+   * @param {number} radius
+   */
+  addRing(id, radius) {
+    addCircle(this.pen, this.camera.x[id], this.camera.y[id], radius);
+  }
+
+  drawJamming() {
+    const { pen, camera, colours } = this;
+    for (const [id, { until, reach }] of this.state.jams) {
+      if (until < this.state.time - this.hopTime || this.state.down[id]) continue;
+      const radius = camera.diagram ? 6 * camera.unit : Math.min(reach * camera.scale, 1e5);
+      paint(pen, { fill: colours.harm, alpha: 0.09 }, () => this.addRing(id, radius));
+      paint(pen, { stroke: colours.harm, width: 1.5, dash: [5, 5] }, () => this.addRing(id, Math.min(radius, 4000)));
+    }
+  }
+
+  drawTrust() {
+    for (const id of this.state.judges.keys()) {
+      const doubt = Math.min(1, 1 - this.state.trust(id));
+      if (!(doubt > 0.1)) continue;
+      paint(this.pen, { fill: this.colours.doubt, alpha: 0.6 * doubt }, () => this.addRing(id, this.camera.unit * (1.6 + 2.2 * doubt)));
+    }
+  }
+
+  drawLinks() {
+    const { links } = this.run;
+    const known = links.slice(0, countWhile(links.length, (i) => links[i].since <= this.state.time));
+    // A radio link between nodes that move does not last.
+    const fixed = this.has("moved") ? [] : known.filter((link) => !link.wired);
+    paint(this.pen, { stroke: this.colours.link, width: 0.8 }, () => fixed.forEach(this.addLink, this));
+    const wires = links.filter((link) => link.wired);
+    paint(this.pen, { stroke: this.colours.soft, width: 1.5, dash: [4, 5] }, () => wires.forEach(this.addLink, this));
+  }
+
+  /**
+   * @template {{time: number}} T
+   * @param {T[]} list in order of time
+   * @param {number} span
+   * @returns {T[]} those of the last span of time
+   */
+  recent(list, span) {
+    /** @type {(time: number) => number} */
+    const upTo = (time) => countWhile(list.length, (i) => list[i].time <= time);
+    return list.slice(upTo(this.state.time - span), upTo(this.state.time));
+  }
+
+  drawRoutes() {
+    const { about, hops, links, nodes } = this.run;
+    const [loads, hostile] = [new Uint32Array(links.length), new Uint8Array(links.length)];
+    let most = 8;
+    for (const hop of this.recent(hops, (about.until - about.from) * ROUTE_MEMORY)) {
+      most = Math.max(most, ++loads[hop.link]);
+      if (nodes[hop.to].party.attacks) hostile[hop.link] = 1;
+    }
+    /** @type {import("./run.js").Link[][]} */
+    const batches = Array.from({ length: 2 * SHADES }, () => []);
+    loads.forEach((load, i) => {
+      if (load) batches[hostile[i] * SHADES + Math.ceil(Math.sqrt(load / most) * SHADES) - 1].push(links[i]);
+    });
+    batches.forEach((batch, i) => {
+      const weight = ((i % SHADES) + 1) / SHADES;
+      const stroke = i < SHADES ? this.colours.route : this.colours.harm;
+      const width = 0.5 + weight * Math.min(5, 1.5 * this.camera.unit);
+      paint(this.pen, { stroke, width, alpha: Math.min(0.85, 0.45 + weight) }, () => batch.forEach(this.addLink, this));
+    });
+  }
+
+  drawBroadcasts() {
+    const [now, life] = [this.state.time, 2 * this.hopTime];
+    paint(this.pen, { stroke: this.colours.soft, alpha: 0.6 }, () => {
+      for (const table of this.run.playing("sent")) {
+        const end = table.upTo(now);
+        for (let row = Math.max(table.upTo(now - life), end - 10 * MOST_DOTS); row < end; row++) {
+          if (table.peer[row] < 0) this.addRing(table.node[row], this.camera.unit * (1.5 + (4 * (now - table.time[row])) / life));
+        }
+      }
+    });
+  }
+
+  drawCharge() {
+    const { x, y, unit } = this.camera;
+    for (const low of [false, true]) {
+      paint(this.pen, { stroke: low ? this.colours.harm : this.colours.good, width: Math.max(1, unit / 3), alpha: 0.85 }, () => {
+        this.state.charge.forEach((charge, id) => {
+          if (!(charge > 0) || charge < 0.2 !== low) return;
+          const radius = unit * (0.6 + (this.marks.get(this.run.nodes[id].party)?.size ?? 1));
+          this.pen.moveTo(x[id], y[id] - radius);
+          this.pen.arc(x[id], y[id], radius, -Math.PI / 2, (2 * charge - 0.5) * Math.PI);
+        });
+      });
+    }
+  }
+
+  drawNodes() {
+    const { pen, colours } = this;
+    const { x, y, unit } = this.camera;
+    for (const [party, mark] of this.marks) {
+      /** @type {(down: boolean) => () => void} */
+      const trace = (down) => () => {
+        for (const id of party.members) if (Boolean(this.state.down[id]) === down) addMark(pen, mark, x[id], y[id], unit);
+      };
+      paint(pen, { fill: colours.card, stroke: colours.soft, width: Math.min(2.5, unit / 1.5) }, trace(true));
+      paint(pen, { fill: colours[mark.colour], stroke: unit > 2 ? colours.card : "", width: 2 }, trace(false));
+    }
+  }
+
+  drawPackets() {
+    const { pen, hopTime, colours } = this;
+    const { x, y, unit } = this.camera;
+    /** @type {(event: {time: number, depth: number}) => number} how many hops' time it has been on the screen */
+    const age = ({ time, depth }) => (this.state.time - time) / hopTime - Math.min(depth, MOST_HOPS_BEHIND);
+    const span = (MOST_HOPS_BEHIND + 3) * hopTime;
+    const moving = this.recent(this.run.hops, span).filter((hop) => age(hop) >= 0 && age(hop) < 1);
+    paint(pen, { fill: colours.good, stroke: colours.card, width: 1.5 }, () => {
+      const places = new Set();
+      for (const hop of moving.slice(-MOST_DOTS)) {
+        const [atX, atY] = [x[hop.from] + age(hop) * (x[hop.to] - x[hop.from]), y[hop.from] + age(hop) * (y[hop.to] - y[hop.from])];
+        // On a busy link the dots would merge into a line, so each gets some room.
+        const place = hop.link * 1e4 + Math.floor(Math.hypot(atX - x[hop.from], atY - y[hop.from]) / (3 * unit));
+        if (!places.has(place)) addCircle(pen, atX, atY, Math.max(1.8, 0.6 * unit));
+        places.add(place);
+      }
+    });
+    const lost = this.recent(this.run.losses, span).filter((loss) => age(loss) >= 0 && age(loss) < 3);
+    paint(pen, { stroke: colours.ink, width: 1.8 }, () => {
+      for (const id of new Set(lost.map((loss) => loss.node))) addCross(pen, x[id] + 1.9 * unit, y[id] - 1.9 * unit, 1 + unit / 2);
+    });
+  }
+
+  /** @param {import("./inspector.js").Spotlight} spotlight */
+  drawSpotlight({ nodes, path, lostAt }) {
+    const { pen, colours } = this;
+    const { x, y, unit } = this.camera;
+    paint(pen, { stroke: colours.ink, width: 2.5 }, () => path.forEach(this.addLink, this));
+    for (const id of new Set(path.flatMap((hop) => [hop.from, hop.to]))) {
+      const mark = this.marks.get(this.run.nodes[id].party);
+      if (mark) paint(pen, { fill: colours[mark.colour], stroke: colours.card, width: 3 }, () => addMark(pen, mark, x[id], y[id], 1.2 * unit));
+    }
+    for (const id of nodes) paint(pen, { stroke: colours.ink, width: 2 }, () => this.addRing(id, 2 * unit + 4));
+    if (lostAt >= 0) paint(pen, { stroke: colours.ink, width: 2.5 }, () => addCross(pen, x[lostAt], y[lostAt], 1.4 * unit + 3));
+  }
+
+  /**
+   * Names the chosen nodes, and those of small parties, as far as there is room.
+   * @param {number[]} chosen
+   */
+  drawLabels(chosen) {
+    const { pen, camera, run } = this;
+    const few = run.parties.filter((party) => party.members.length <= (run.nodes.length <= 40 ? 40 : 3));
+    /** @type {{x: number, y: number, half: number}[]} */
+    const taken = [];
+    Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center", textBaseline: "top", lineJoin: "round" });
+    Object.assign(pen, { lineWidth: 4, strokeStyle: this.colours.card, fillStyle: this.colours.ink });
+    pen.setLineDash([]);
+    for (const id of [...chosen, ...few.flatMap((party) => party.members)]) {
+      const name = run.nodes[id].name.replace(/^attackers\./, "");
+      const label = { x: camera.x[id], y: camera.y[id] + 1.6 * camera.unit + 7, half: pen.measureText(name).width / 2 };
+      if (taken.some((other) => Math.abs(other.x - label.x) < other.half + label.half + 4 && Math.abs(other.y - label.y) < 15)) continue;
+      taken.push(label);
+      pen.strokeText(name, label.x, label.y);
+      pen.fillText(name, label.x, label.y);
+    }
+  }
+
+  drawScale() {
+    const { pen, camera } = this;
+    const metres = roundUp(50 / camera.scale);
+    const [right, y] = [camera.width - 4, camera.height - 4];
+    paint(pen, { stroke: this.colours.soft, width: 2 }, () => addLine(pen, right - metres * camera.scale, y, right, y));
+    Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "right", textBaseline: "bottom", fillStyle: this.colours.soft });
+    pen.fillText(`${number(metres)} m`, right - metres * camera.scale - 6, y + 4);
+  }
+}

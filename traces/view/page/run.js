@@ -1,0 +1,147 @@
+// A run as the page holds it: its description, events, nodes and links. Nothing here changes with the time shown.
+import { Bytes, entriesOf, Table } from "./table.js";
+
+/** @typedef {{x_label: string, x: (number | null)[], y: (number | null)[]}} Series */
+/** @typedef {{owner: string, part: string, reason: string, counts: number[]}} Tally */
+
+/**
+ * @typedef {object} About The same as in view.go. Times are in nanoseconds.
+ * @property {{name: string, seed: number, fingerprint: string, partial?: string, notes?: string[],
+ *   metrics: Record<string, number | null>, series?: Record<string, Series>}} summary
+ * @property {string} build
+ * @property {string} settings
+ * @property {number} episode
+ * @property {number} episodes
+ * @property {number} from
+ * @property {number} until
+ * @property {number} measureFrom
+ * @property {number} step
+ * @property {number} maxBytes
+ * @property {string[]} thinned
+ * @property {Tally[]} tallies
+ * @property {Record<string, Series>} series
+ * @property {import("./table.js").TableHeader[] | null} tables
+ */
+
+/** @typedef {{name: string, members: number[], attacks: boolean}} Party A group's honest nodes, or an attacker's nodes. */
+/** @typedef {{id: number, name: string, party: Party, x: number, y: number, sink: boolean}} Device */
+/** @typedef {{from: number, to: number, since: number, wired: boolean}} Link */
+/** @typedef {{time: number, from: number, to: number, link: number, depth: number}} Hop Depth counts the packet's earlier hops. */
+/** @typedef {{time: number, node: number, depth: number}} Loss */
+
+/**
+ * @param {string} base64
+ * @returns {Promise<Run>}
+ */
+export async function loadRun(base64) {
+  const text = atob(base64);
+  const packed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  const plain = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Run(new Bytes(await new Response(plain).arrayBuffer()));
+}
+
+export class Run {
+  /** @param {Bytes} bytes */
+  constructor(bytes) {
+    /** @type {About} */
+    this.about = JSON.parse(bytes.text());
+    this.tables = (this.about.tables ?? []).map((header) => new Table(header, bytes));
+    /** @type {Device[]} */
+    this.nodes = [];
+    /** @type {Party[]} */
+    this.parties = [];
+    /** @type {Link[]} in the order of first use */
+    this.links = [];
+    /** @type {Hop[]} */
+    this.hops = [];
+    /** @type {Loss[]} */
+    this.losses = [];
+    this.findNodes();
+    this.findPaths();
+  }
+
+  /**
+   * @param {string[]} parts
+   * @returns {Table[]}
+   */
+  playing(...parts) {
+    return this.tables.filter((table) => parts.includes(table.part));
+  }
+
+  /**
+   * @param {string[]} parts
+   * @returns {import("./table.js").Entry[]}
+   */
+  entries(...parts) {
+    return entriesOf(this.playing(...parts), () => true);
+  }
+
+  findNodes() {
+    const captors = new Map(this.entries("picked").flatMap(({ table, row }) => (table.a[row] ? [[table.node[row], table.type.Owner]] : [])));
+    /** @type {Map<string, Party>} */
+    const parties = new Map();
+    for (const { table, row } of this.entries("placed")) {
+      const id = this.nodes.length;
+      const group = table.label(row);
+      const key = captors.get(id) ?? `nodes.${group}`;
+      const party = parties.get(key) ?? { name: key.slice(key.indexOf(".") + 1), members: [], attacks: captors.has(id) };
+      parties.set(key, party);
+      party.members.push(id);
+      const alone = table.a[row] === 0 && table.b[row + 1] !== table.b[row];
+      const name = alone ? group : `${group}[${table.a[row]}]`;
+      this.nodes.push({ id, name, party, x: table.x[row], y: table.y[row], sink: false });
+    }
+    this.parties = [...parties.values()].sort((a, b) => Number(a.attacks) - Number(b.attacks));
+    for (const table of this.playing("offered")) {
+      if (!table.type.Owner.startsWith("apps.")) continue;
+      for (const id of new Set(table.peer)) if (this.nodes[id]) this.nodes[id].sink = true;
+    }
+  }
+
+  findPaths() {
+    /** @type {Map<number, number>} */
+    const [links, depths] = [new Map(), new Map()];
+    for (const table of this.playing("sent")) {
+      for (let row = 0; row < table.count; row++) {
+        const [time, from, to, packet] = [table.time[row], table.node[row], table.peer[row], table.packet[row]];
+        if (!this.nodes[from] || !this.nodes[to]) continue;
+        const key = Math.min(from, to) * this.nodes.length + Math.max(from, to);
+        const link = links.get(key) ?? this.links.push({ from, to, since: time, wired: table.label(row) === "wired" }) - 1;
+        links.set(key, link);
+        if (!packet) continue;
+        const depth = depths.get(packet) ?? 0;
+        depths.set(packet, depth + 1);
+        this.hops.push({ time, from, to, link, depth });
+      }
+    }
+    this.losses = this.entries("dropped")
+      .map(({ table, row }) => ({ time: table.time[row], node: table.node[row], depth: depths.get(table.packet[row]) ?? 0 }))
+      .filter((loss) => this.nodes[loss.node]);
+  }
+
+  /**
+   * @param {number} id
+   * @returns {string}
+   */
+  nameOf(id) {
+    return this.nodes[id]?.name ?? (id < 0 ? "all" : `address ${id}`);
+  }
+
+  /**
+   * @param {number} packet
+   * @returns {import("./table.js").Entry[]}
+   */
+  eventsOfPacket(packet) {
+    const tables = this.tables.filter((table) => table.type.Packet === "packet");
+    return entriesOf(tables, (table, row) => table.packet[row] === packet);
+  }
+
+  /**
+   * @param {number} id
+   * @returns {import("./table.js").Entry[]} what it did, and what others did to it
+   */
+  eventsOfNode(id) {
+    return entriesOf(this.tables, (table, row) => table.node[row] === id || table.peer[row] === id);
+  }
+}

@@ -1,0 +1,213 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"fogwar/engine"
+	"fogwar/traces"
+)
+
+const (
+	// bytesPerEvent is about the least that an event takes in a page, so it sets how many are worth holding.
+	bytesPerEvent = 10
+	// finestSlices is the number of slices of time at the first level of thinning. Each level halves it.
+	finestSlices = 1 << 12
+	sliceLevels  = 13
+	lastLevel    = 64 // at which nothing is left
+)
+
+// A stream's weight says how readily it is thinned.
+const (
+	packetWeight = 1
+	stateWeight  = 3
+	otherWeight  = 8
+	chaffWeight  = 256 // acknowledgements and observations
+)
+
+// stream is events that are thinned together. Packets are thinned whole, so that every path shown is complete.
+// Any other stream keeps the last event of each node and peer in each slice of time, so that states stay right.
+type stream struct {
+	name          string
+	weight        int
+	level         int
+	held, offered int
+}
+
+// numbered is an event and its place in the trace.
+type numbered struct {
+	traces.Event
+	order  int64
+	stream *stream
+}
+
+// subject is what a run of events in a stream is about.
+type subject struct {
+	node, peer int32
+	label      int32
+	kind       uint16
+}
+
+// handling is how one type's events are sampled.
+type handling struct {
+	part         part
+	own, acks    *stream
+	ack          int64 // the label of acknowledgements, or -1
+	aboutPackets bool
+	setsState    bool
+}
+
+// sample holds as many of an episode's events as the page has room for.
+type sample struct {
+	from, span engine.Time
+	limit      int
+	types      []traces.Type
+	handlings  []handling
+	streams    []*stream  // packets first
+	cast       []numbered // nodes and attackers, which are never thinned
+	kept       []numbered
+	latest     map[subject]int // place in kept
+	seen       int64
+}
+
+func newSample(o Options) *sample {
+	return &sample{from: o.From, span: o.Until - o.From, limit: o.MaxBytes / bytesPerEvent, latest: map[subject]int{},
+		streams: []*stream{{name: "packets", weight: packetWeight}}}
+}
+
+func (s *sample) learn(types []traces.Type) {
+	for _, t := range types[len(s.types):] {
+		h := handling{part: partOf(&t), own: &stream{name: t.Owner + " " + t.Name, weight: otherWeight}, ack: -1}
+		switch h.setsState = h.part.setsState(); {
+		case h.setsState:
+			h.own.weight = stateWeight
+		case t.Optional:
+			h.own.weight = chaffWeight
+		default:
+			h.aboutPackets = t.Packet == "packet"
+		}
+		if s.streams = append(s.streams, h.own); h.part == sent {
+			h.own.name, h.ack = "frames without a packet", int64(slices.Index(t.Labels, "ack"))
+			h.acks = &stream{name: "acknowledgements", weight: chaffWeight}
+			s.streams = append(s.streams, h.acks)
+		}
+		s.types, s.handlings = append(s.types, t), append(s.handlings, h)
+	}
+}
+
+func (s *sample) add(e *traces.Event) {
+	h := &s.handlings[e.Type]
+	s.seen++
+	stream := h.own
+	switch {
+	case h.part == placed || h.part == picked:
+		s.cast = append(s.cast, numbered{*e, s.seen, nil})
+		return
+	case e.Time < s.from && !h.setsState:
+		return
+	case h.aboutPackets && e.Packet != 0:
+		stream = s.streams[0]
+	case h.acks != nil && e.B == h.ack:
+		stream = h.acks
+	}
+	if e.Time >= s.from {
+		stream.offered++
+	}
+	if s.offer(numbered{*e, s.seen, stream}); len(s.kept) > s.limit {
+		s.thinTo(s.limit * 3 / 4)
+	}
+}
+
+// survives picks one number in 2^halvings, and each halving picks among those of the one before.
+func survives(number int64, halvings int) bool {
+	return halvings <= 0 || engine.Stream(0).Index(int(number))>>(64-min(halvings, 64)) == 0
+}
+
+func (s *sample) offer(e numbered) {
+	stream := e.stream
+	switch {
+	case stream.level >= lastLevel:
+		return
+	case stream == s.streams[0]:
+		if !survives(e.Packet, stream.level) {
+			return
+		}
+	case stream.level > 0 || e.Time < s.from:
+		if !survives(int64(e.Node), stream.level-sliceLevels) {
+			return
+		}
+		key := subject{node: e.Node, peer: e.Peer, kind: e.Type}
+		if s.types[e.Type].Labels != nil && !s.handlings[e.Type].setsState {
+			key.label = int32(e.B)
+		}
+		if i, known := s.latest[key]; known && s.slice(&s.kept[i]) == s.slice(&e) {
+			s.kept[i] = e
+			return
+		}
+		s.latest[key] = len(s.kept)
+	}
+	stream.held++
+	s.kept = append(s.kept, e)
+}
+
+func (s *sample) sliceWidth(level int) engine.Time {
+	return s.span/engine.Time(finestSlices>>(min(level, sliceLevels)-1)) + 1
+}
+
+// slice numbers the event's slice of time. All that came before the stretch shown is one.
+func (s *sample) slice(e *numbered) engine.Time {
+	switch {
+	case e.Time < s.from:
+		return -1
+	case e.stream.level == 0:
+		return e.Time
+	}
+	return (e.Time - s.from) / s.sliceWidth(e.stream.level)
+}
+
+// thinTo thins the heaviest stream, again and again, until no more than so many events are held.
+func (s *sample) thinTo(count int) {
+	for len(s.kept) > count {
+		heaviest := slices.MaxFunc(s.streams, func(a, b *stream) int { return a.held*a.weight - b.held*b.weight })
+		// Slices that hold one event each would thin nothing, so they widen faster than packets halve.
+		if heaviest.level++; heaviest != s.streams[0] && heaviest.level < sliceLevels {
+			heaviest.level++
+		}
+		all := s.kept
+		s.kept = s.kept[:0]
+		clear(s.latest)
+		for _, stream := range s.streams {
+			stream.held = 0
+		}
+		for i := range all {
+			s.offer(all[i])
+		}
+	}
+}
+
+// omissions says in words what has been left out.
+func (s *sample) omissions() []string {
+	shown := map[*stream]int{}
+	for i := range s.kept {
+		if s.kept[i].Time >= s.from {
+			shown[s.kept[i].stream]++
+		}
+	}
+	notes := []string{}
+	for i, stream := range s.streams {
+		switch held := shown[stream]; {
+		case held == stream.offered:
+		case held == 0:
+			notes = append(notes, fmt.Sprintf("%s: none of %d events", stream.name, stream.offered))
+		case i == 0:
+			notes = append(notes, fmt.Sprintf("packets: 1 in %d, each with its whole path", uint64(1)<<stream.level))
+		case stream.level > sliceLevels:
+			notes = append(notes, fmt.Sprintf("%s: %d of %d events, the last of 1 node in %d", stream.name, held, stream.offered,
+				uint64(1)<<(stream.level-sliceLevels)))
+		default:
+			notes = append(notes, fmt.Sprintf("%s: %d of %d events, each node's last in every %.3g s", stream.name, held, stream.offered,
+				s.sliceWidth(stream.level).Seconds()))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,107 @@
+// Package view writes a run as one HTML page that needs no other file and no network. docs/viewer.md describes it.
+package view
+
+import (
+	"errors"
+	"fmt"
+
+	"fogwar/engine"
+	"fogwar/traces"
+	"fogwar/traces/roster"
+)
+
+// DefaultMaxBytes is the size of page that mail usually lets through.
+const DefaultMaxBytes = 10_000_000
+
+// Options choose what the page shows.
+type Options struct {
+	Episode     int64
+	From, Until engine.Time // the stretch of that episode; Until is at most its planned length
+	MeasureFrom engine.Time // the end of the warm-up
+	MaxBytes    int         // the page is thinned to fit
+}
+
+// ErrNothingToShow is the cause of a failure when the options select no events, or leave them no room.
+var ErrNothingToShow = errors.New("nothing to show")
+
+// Page is the Sink that gathers a page from a run's events, in bounded memory.
+type Page struct {
+	options  Options
+	who      roster.Roster
+	sample   *sample
+	tallies  *tallies
+	episodes int64
+	found    bool
+	last     engine.Time // of the episode's events
+}
+
+// New returns an empty page.
+func New(o Options) *Page {
+	p := &Page{options: o, who: roster.Roster{MeasureFrom: o.MeasureFrom}}
+	p.sample, p.tallies = newSample(o), newTallies(o, &p.who)
+	return p
+}
+
+// Consume implements traces.Sink.
+func (p *Page) Consume(b traces.Block) error {
+	p.sample.learn(b.Types)
+	p.who.Walk(b, func(role roster.Role, e *traces.Event) {
+		if role == roster.Started {
+			p.episodes++
+		}
+		if !p.who.Open || p.who.Episode != p.options.Episode {
+			return
+		}
+		p.found, p.last = true, e.Time
+		if p.tallies.add(role, e); e.Time <= p.options.Until {
+			p.sample.add(e)
+		}
+	})
+	return nil
+}
+
+// Render returns the page, and whether it had to be thinned.
+func (p *Page) Render(header *traces.Header, summary *traces.Summary) (html []byte, thinned bool, err error) {
+	switch {
+	case !p.found:
+		return nil, false, fmt.Errorf("%w: the trace has %d episodes, numbered from 0", ErrNothingToShow, p.episodes)
+	case p.last < p.options.From:
+		return nil, false, fmt.Errorf("%w: the episode's events end at %v", ErrNothingToShow, p.last)
+	}
+	for {
+		about := p.describe(header, summary)
+		if html, err = assemble(about, p.sample.tables()); err != nil || len(html) <= p.options.MaxBytes {
+			return html, len(about.Thinned) > 0, err
+		}
+		if len(p.sample.kept) == 0 {
+			return nil, false, fmt.Errorf("%w in %g MB: the nodes and charts alone take %.1f MB", ErrNothingToShow,
+				float64(p.options.MaxBytes)/1e6, float64(len(html))/1e6)
+		}
+		p.sample.thinTo(int(0.9 * float64(len(p.sample.kept)) * float64(p.options.MaxBytes) / float64(len(html))))
+	}
+}
+
+// about is all that the page knows beside the events. page/run.js declares the same fields.
+type about struct {
+	Summary     *traces.Summary          `json:"summary"`
+	Build       string                   `json:"build"`
+	Settings    string                   `json:"settings"`
+	Episode     int64                    `json:"episode"`
+	Episodes    int64                    `json:"episodes"`
+	From        engine.Time              `json:"from"`
+	Until       engine.Time              `json:"until"`
+	MeasureFrom engine.Time              `json:"measureFrom"`
+	Step        engine.Time              `json:"step"`
+	MaxBytes    int                      `json:"maxBytes"`
+	Thinned     []string                 `json:"thinned"`
+	Tallies     []tally                  `json:"tallies"`
+	Series      map[string]traces.Series `json:"series"`
+	Tables      []tableHeader            `json:"tables"`
+}
+
+func (p *Page) describe(header *traces.Header, summary *traces.Summary) *about {
+	o := p.options
+	return &about{Summary: summary, Build: header.Build, Settings: header.Settings, Episode: o.Episode, Episodes: p.episodes,
+		From: o.From, Until: min(o.Until, p.last), MeasureFrom: o.MeasureFrom, Step: p.tallies.step, MaxBytes: o.MaxBytes,
+		Thinned: p.sample.omissions(), Tallies: p.tallies.totals(), Series: p.tallies.energy()}
+}
