@@ -1,6 +1,7 @@
 package sweep_test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"fogwar/engine/needs"
+	"fogwar/scenarios/sweep/journal"
 )
 
 // startCluster starts a real Slurm on loopback for the test, and returns the variable that leads to it.
@@ -62,6 +64,18 @@ func (b *bench) awaitState(task, state string) {
 	b.await(task+" to be "+state, func() bool {
 		return strings.TrimSpace(b.expect(b.command("squeue", "--noheader", "--states=all", "--format=%T", "--jobs="+task), 0)) == state
 	})
+}
+
+func (b *bench) records(out string) (n int) {
+	for _, path := range b.resultFiles(out) {
+		data, err := os.ReadFile(path)
+		for decoder := journal.NewDecoder(bytes.NewReader(data)); err == nil; {
+			if _, err = decoder.Decode(); err == nil {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 func TestSlurm(t *testing.T) {
@@ -133,6 +147,9 @@ func TestSlurm(t *testing.T) {
 		b.expect(b.command("scontrol", "update", "JobId="+id+"_1", "StartTime=now"), 0)
 		b.expect(b.sweep("out", waiting, twoTasks...), 0, "with 1 tasks")
 		b.same(waiting, "out")
+		if made := b.records("out"); made != 6 {
+			b.Errorf("6 runs were made %d times", made)
+		}
 	})
 
 	run("cancelled work is not submitted again behind the user's back", func(b *bench) {
