@@ -61,7 +61,7 @@ func (r *Radio) linksAt(powerDBm float64) *links {
 	}
 	m := r.medium
 	if len(r.links) == keptPowers {
-		m.countLinks(-len(r.links[0].strong) - len(r.links[0].weak) - candidateSize*len(r.links[0].candidates))
+		m.countLinks(-len(r.links[0].strong) - len(r.links[0].weak) - len(r.links[0].candidates))
 		r.links = slices.Delete(r.links, 0, 1)
 	}
 	milliwatts := FromDB(powerDBm)
@@ -84,7 +84,7 @@ func (r *Radio) build(l *links) {
 	b, furthest := &m.building, 0.0
 	b.strong, b.weak = b.strong[:0], b.weak[:0]
 	m.grid.Within(r.site.Position, l.reach, func(slot int32, squared float64) {
-		if slot == r.slot || m.varies && (m.radios[slot].site.leg != nil || r.site.measuredWith(m.radios[slot].site)) {
+		if slot == r.slot || m.varies && (m.motion != nil && m.motion.moves[slot] || r.site.measuredWith(m.radios[slot].site)) {
 			return
 		}
 		signal := round(l.sent * m.gain(squared, r.linkStream(slot)))

@@ -14,8 +14,9 @@ type motion struct {
 	odometer, topSpeed float64
 	since              engine.Time
 
-	movers    []candidate
-	rests     []Leg // by slot; endless for a radio that does not move, and empty for one that does
+	legs      []Leg  // by slot
+	moves     []bool // by slot
+	movers    []int32
 	grid      *Grid // of the movers, as they were at gridded on the odometer
 	gridded   float64
 	positions []Point
@@ -24,8 +25,7 @@ type motion struct {
 
 // candidate is a receiver whose distance changes.
 type candidate struct {
-	leg    *Leg
-	shadow float64
+	shadow float32
 	slot   int32
 }
 
@@ -57,12 +57,11 @@ func (v *motion) travelled(now engine.Time) float64 {
 
 func (m *Medium) sealMotion() {
 	v := m.motion
-	v.rests = make([]Leg, len(m.radios))
+	v.legs, v.moves = make([]Leg, len(m.radios)), make([]bool, len(m.radios))
 	for slot, r := range m.radios {
-		if r.site.leg != nil {
-			v.movers = append(v.movers, candidate{r.site.leg, 1, r.slot})
-		} else {
-			v.rests[slot] = Leg{From: r.site.Position, End: engine.Never}
+		if v.legs[slot].From = r.site.Position; r.site.leg != nil {
+			v.legs[slot], v.moves[slot], v.movers = *r.site.leg, true, append(v.movers, r.slot)
+			r.site.leg = &v.legs[slot]
 		}
 	}
 	v.positions = make([]Point, len(v.movers))
@@ -75,8 +74,8 @@ func (m *Medium) sealMotion() {
 func (v *motion) regrid(now engine.Time) {
 	// A reading far past every margin expires all lists, and a greater one would only cost precision.
 	v.odometer, v.since, v.topSpeed = min(v.travelled(now), v.gridded+10*mostMargin), now, 0
-	for i, c := range v.movers {
-		v.positions[i], v.topSpeed = c.leg.At(now), max(v.topSpeed, c.leg.Speed())
+	for i, slot := range v.movers {
+		v.positions[i], v.topSpeed = v.legs[slot].At(now), max(v.topSpeed, v.legs[slot].Speed())
 	}
 	v.grid, v.gridded = NewGrid(v.positions), v.odometer
 }
@@ -93,19 +92,19 @@ func (r *Radio) findCandidates(l *links, now engine.Time) {
 	}
 	here, radius, found := r.site.At(now), l.reach+margin, m.candidates[:0]
 	v.grid.Within(here, radius+v.travelled(now)-v.gridded, func(place int32, _ float64) {
-		found = append(found, v.movers[v.grid.Order[place]])
+		found = append(found, candidate{1, v.movers[v.grid.Order[place]]})
 	})
 	if r.site.leg != nil && len(v.movers) < len(m.radios) {
 		m.grid.Within(here, radius, func(slot int32, _ float64) {
-			if leg := &v.rests[slot]; leg.End == engine.Never {
-				found = append(found, candidate{leg, 1, slot})
+			if !v.moves[slot] {
+				found = append(found, candidate{1, slot})
 			}
 		})
 	}
 	n := 0
 	for _, c := range found {
 		found[n] = c
-		if here.DistanceSquared(c.leg.At(now)) <= radius*radius && c.slot != r.slot {
+		if here.DistanceSquared(v.legs[c.slot].At(now)) <= radius*radius && c.slot != r.slot {
 			n++
 		}
 	}
@@ -113,7 +112,7 @@ func (r *Radio) findCandidates(l *links, now engine.Time) {
 	if m.Settings.ShadowingDB > 0 {
 		kept = r.shade(kept, l.sent, margin, now)
 	}
-	m.countLinks(candidateSize * (len(kept) - len(l.candidates)))
+	m.countLinks(len(kept) - len(l.candidates))
 	// Two sites close in on each other at up to twice the top speed.
 	m.candidates, l.candidates, l.expiry = kept, append(l.candidates[:0], kept...), v.travelled(now)+margin/2
 }
@@ -122,16 +121,13 @@ func (r *Radio) findCandidates(l *links, now engine.Time) {
 func (r *Radio) shade(candidates []candidate, sent, margin float64, now engine.Time) []candidate {
 	m, here, kept := r.medium, r.site.At(now), candidates[:0]
 	for _, c := range candidates {
-		link, nearest := r.linkStream(c.slot), max(0, here.Distance(c.leg.At(now))-margin)
-		if c.shadow = m.shadow(link); round(sent*m.Settings.PathLoss.Gain(nearest*nearest, link)*c.shadow) >= m.faintest {
-			kept = append(kept, c)
+		link, nearest := r.linkStream(c.slot), max(0, here.Distance(m.motion.legs[c.slot].At(now))-margin)
+		if shadow := m.shadow(link); round(sent*m.Settings.PathLoss.Gain(nearest*nearest, link)*shadow) >= m.faintest {
+			kept = append(kept, candidate{float32(shadow), c.slot})
 		}
 	}
 	return kept
 }
-
-// candidateSize is how many links' memory a candidate takes.
-const candidateSize = 3
 
 // appendMoving adds the mean signals at the candidates that are now within reach.
 // It works in short passes, as a branch on each distance would often be mispredicted.
@@ -139,11 +135,11 @@ func (r *Radio) appendMoving(signals []arrival, mean *links, now engine.Time) []
 	m, first := r.medium, len(signals)
 	signals = slices.Grow(signals, len(mean.candidates))
 	near, n := signals[first:first+len(mean.candidates)], 0
-	here, reachSquared := r.site.At(now), mean.reach*mean.reach
+	here, reachSquared, legs := r.site.At(now), mean.reach*mean.reach, m.motion.legs
 	for i := range mean.candidates {
 		c := &mean.candidates[i]
-		squared := here.DistanceSquared(c.leg.At(now))
-		near[n] = arrival{c.shadow, squared, c.slot}
+		squared := here.DistanceSquared(legs[c.slot].At(now))
+		near[n] = arrival{float64(c.shadow), squared, c.slot}
 		if squared <= reachSquared {
 			n++
 		}

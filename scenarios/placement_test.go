@@ -119,3 +119,29 @@ func TestTheTraceTellsWhereNodesAre(t *testing.T) {
 		}
 	}
 }
+
+func loadWiFi100Mobile(t testing.TB) *scenarios.Scenario {
+	t.Helper()
+	s, err := scenarios.Load("testdata/wifi-100-mobile.toml", nil, scenarios.Kinds())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestMovingNetworkBesideThePeers(t *testing.T) {
+	// ns-3 delivers 0.871 over 1.93 hops, and ns-2 0.949 over 2.42. Broken links must cost some packets.
+	mean := scenariotest.Mean(t, loadWiFi100Mobile(t), 3)
+	scenariotest.Within(t, mean, "apps.readings.sent", 1954.9, 1955.1)
+	scenariotest.Within(t, mean, "apps.readings.delivery_ratio", 0.871, 0.995)
+	scenariotest.Within(t, mean, "apps.readings.mean_hops", 1.93, 2.42)
+}
+
+func BenchmarkWiFi100Mobile(b *testing.B) {
+	s := loadWiFi100Mobile(b)
+	for b.Loop() {
+		if _, err := s.Run(b.Context(), scenarios.Options{Seed: 1}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

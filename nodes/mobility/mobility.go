@@ -1,4 +1,4 @@
-// Package mobility moves nodes: by the random waypoint model, or as a file from ns-2's setdest, SUMO or BonnMotion says.
+// Package mobility moves nodes by the random waypoint model, or as a file from ns-2's setdest, SUMO or BonnMotion says.
 package mobility
 
 import (
