@@ -26,7 +26,7 @@ type Settings struct {
 	To       nodes.Selection `toml:"to" help:"the receivers that it tries to fool; by default any that those nodes send to"`
 	Share    *float64        `toml:"share" min:"0" max:"0.99" help:"of the data frames under a claimed address that are its own, where it is in range; by default 0.25"`
 	Interval *engine.Time    `toml:"interval" min:"1us" help:"in place of share: the mean time between each of its nodes' frames, whether or not the claimed node sends"`
-	GainDB   *float64        `toml:"gain_db" min:"-100" max:"100" help:"mean power of its channel estimates over the claimed node's; without it, from positions and powers"`
+	GainDB   *float64        `toml:"gain_db" min:"-100" max:"100" help:"draws each frame's channel afresh, with this mean power over the claimed node's; without it, the channel follows from positions and powers"`
 	Agent    *agents.Ref     `toml:"agent" help:"chooses each slot's share, from 0 up to share; without it, the share is fixed"`
 	Learning *Learning       `toml:"learning" help:"the agent's decision"`
 }

@@ -1,6 +1,8 @@
 package auth
 
 import (
+	"math"
+
 	"fogwar/agents"
 	"fogwar/channels/csi"
 	"fogwar/engine"
@@ -95,15 +97,14 @@ func (r *receiver) test(f *nodes.Frame) nodes.Reason {
 		r.openSlot()
 	}
 	claimed, forged := r.neighbour(f.From), f.Transmitter != f.From
-	signal, noise, path := claimed.Mean(), claimed.Noise(), claimed.Path
-	if forged {
-		path = r.neighbour(f.Transmitter).Path
-		signal, noise = r.forgedPowers(f, claimed.Path, path)
+	h, v := &r.heard, verdict{gain: 1, forged: forged}
+	if h.now, h.threshold = r.Engine.Now(), r.slot.threshold; forged {
+		v.gain = r.hearForged(f, claimed.Path)
+	} else {
+		h.noise = claimed.Noise()
+		claimed.Estimate(h.estimate, h.now, f.Number, claimed.Mean(), h.noise)
 	}
-	h := &r.heard
-	h.now, h.noise, h.threshold = r.Engine.Now(), noise, r.slot.threshold
-	path.Estimate(h.estimate, h.now, f.Number, signal, noise)
-	v := verdict{distance: claimed.record.compare(h), gain: signal / claimed.Mean(), forged: forged}
+	v.distance = claimed.record.compare(h)
 	v.rejected = v.distance > h.threshold
 	if pilots, ok := claimed.record.(*reference); ok && !forged {
 		pilots.vouch(h)
@@ -118,13 +119,17 @@ func (r *receiver) test(f *nodes.Frame) nodes.Reason {
 	return nodes.Pass
 }
 
-// forgedPowers returns the signal and noise of a forged frame. A fixed SINR is that of the claimed sender.
-func (r *receiver) forgedPowers(f *nodes.Frame, claimed, actual *Path) (signal, noise float64) {
-	if signal, noise = actual.Mean(), actual.Noise(); r.sounder.sinr > 0 {
-		noise = claimed.Noise()
+// hearForged estimates a forged frame, and returns its mean power over the claimed sender's.
+func (r *receiver) hearForged(f *nodes.Frame, claimed *Path) (gain float64) {
+	h, actual := &r.heard, r.neighbour(f.Transmitter)
+	if h.noise = actual.Noise(); r.sounder.sinr > 0 {
+		h.noise = claimed.Noise() // a fixed SINR is that of the claimed sender
 	}
 	if forgery, ok := f.Body.(*Forgery); ok {
-		signal = forgery.Gain * claimed.Mean()
+		power := float64(forgery.Gain*claimed.Mean()) + h.noise
+		r.sounder.Mix(h.estimate, 0, h.estimate, math.Sqrt(power), actual.luck(h.now, f.Number))
+		return forgery.Gain
 	}
-	return signal, noise
+	actual.Estimate(h.estimate, h.now, f.Number, actual.Mean(), h.noise)
+	return actual.Mean() / claimed.Mean()
 }

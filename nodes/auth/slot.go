@@ -44,7 +44,7 @@ func (d *defender) decision() *agents.Decision {
 		Rules: map[string]agents.Rule{optimum: d.optimum},
 		// A threshold does not change the channel, so only the paper's two learners look at the state or ahead.
 		Defaults: map[string]kind.Table{"sarsa": papers, "q-learning": papers,
-			"bandit": {"use_state": false}, "learning-automaton": {"use_state": false}},
+			"bandit": {"use_state": false, "confidence": 0.7}, "learning-automaton": {"use_state": false}},
 	}
 	for action := range decision.Actions {
 		decision.Labels = append(decision.Labels, strconv.FormatFloat(d.level(action), 'g', 6, 64))

@@ -44,7 +44,7 @@ func (s *Sounder) Path(from, to *nodes.Node) *Path {
 	return &Path{sounder: s, from: from, to: to, link: s.Link(stream), noise: stream.Named("noise").Index(int(to.Stream))}
 }
 
-// Mean returns the mean received power over the noise. A radio that has no power setting counts as 0 dBm.
+// Mean returns the mean received power over the noise. A radio that is not on the shared medium counts as 0 dBm.
 func (p *Path) Mean() float64 {
 	ends, powerDBm := [2]channels.Point{p.from.Position(), p.to.Position()}, 0.0
 	if p.from.Radio != nil {
@@ -78,8 +78,13 @@ func (p *Path) Estimate(into csi.State, at engine.Time, frame int64, signal, noi
 		first, second = second, first
 	}
 	state := p.link.At(at, csi.Place{X: first.X, Y: first.Y}, csi.Place{X: second.X, Y: second.Y})
-	p.sounder.Mix(into, math.Sqrt(signal), state, math.Sqrt(noise), (p.noise + engine.Stream(frame<<44)).Index(int(at)))
+	p.sounder.Mix(into, math.Sqrt(signal), state, math.Sqrt(noise), p.luck(at, frame))
 }
 
-// Forgery is the body of a forged frame whose mean power is set against that of the node that it claims to be from.
+func (p *Path) luck(at engine.Time, frame int64) engine.Stream {
+	return p.noise.Index(int(frame)).Index(int(at))
+}
+
+// Forgery is the body of a forged frame whose channel is drawn afresh, with a mean power of Gain times that of the
+// node that it claims to be from.
 type Forgery struct{ Gain float64 }

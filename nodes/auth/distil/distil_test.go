@@ -13,7 +13,7 @@ import (
 )
 
 func Example() {
-	fmt.Println(distil.Hash([]byte{1, 0, 1, 1, 0, 0, 1, 0}, []byte{1, 1, 0, 1, 0, 0, 1, 1, 1, 0, 1}))
+	fmt.Printf("%d\n", distil.Hash([]byte{1, 0, 1, 1, 0, 0, 1, 0}, []byte{1, 1, 0, 1, 0, 0, 1, 1, 1, 0, 1}))
 	// Output: [0 0 1 1]
 }
 
