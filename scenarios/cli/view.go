@@ -58,6 +58,7 @@ func freePageName(folder string) string {
 }
 
 func (p *program) view(ctx context.Context, r *scenarios.Recording, f *viewFlags) error {
+	f.Trim = f.Until == engine.Never
 	f.Until, f.MeasureFrom, f.MaxBytes = min(f.Until, r.Scenario.Duration), r.Scenario.MeasureFrom, int(f.maxMB*1e6)
 	switch {
 	case f.From >= f.Until:

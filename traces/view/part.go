@@ -24,7 +24,8 @@ const (
 	up      part = "up"
 	charge  part = "charge"
 	moved   part = "moved"
-	trusted part = "trusted"
+	barred  part = "barred"
+	cleared part = "cleared"
 	jammed  part = "jammed"
 )
 
@@ -36,10 +37,12 @@ func partOf(t *traces.Type) part {
 	switch {
 	case byRole != listed || t.Node == "":
 		return byRole
-	case t.X == "x" && t.Y == "y":
+	case t.A == "arrival_ns" && t.X == "to_x" && t.Y == "to_y":
 		return moved
-	case t.X == "trust" && t.Peer != "":
-		return trusted
+	case t.Name == "barred" && t.Peer != "":
+		return barred
+	case t.Name == "readmitted" && t.Peer != "":
+		return cleared
 	case t.Y == "reach_m" && t.A == "duration_ns":
 		return jammed
 	}
@@ -47,5 +50,5 @@ func partOf(t *traces.Type) part {
 }
 
 func (p part) setsState() bool {
-	return p == down || p == up || p == charge || p == moved || p == trusted || p == jammed
+	return p == down || p == up || p == charge || p == moved || p == barred || p == cleared || p == jammed
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	// bytesPerEvent is about the least that an event takes in a page, so it sets how many are worth holding.
-	bytesPerEvent = 10
+	bytesPerEvent = 8
 	// finestSlices is the number of slices of time at the first level of thinning. Each level halves it.
 	finestSlices = 1 << 12
 	sliceLevels  = 13
@@ -71,7 +71,8 @@ type sample struct {
 }
 
 func newSample(o Options) *sample {
-	return &sample{from: o.From, span: o.Until - o.From, limit: o.MaxBytes / bytesPerEvent, latest: map[subject]int{},
+	limit := o.MaxBytes / bytesPerEvent
+	return &sample{from: o.From, span: o.Until - o.From, limit: limit, kept: make([]numbered, 0, limit+1), latest: map[subject]int{},
 		streams: []*stream{{name: "packets", weight: packetWeight}}}
 }
 
@@ -139,6 +140,10 @@ func (s *sample) offer(e numbered) {
 		key := subject{node: e.Node, peer: e.Peer, kind: e.Type}
 		if s.types[e.Type].Labels != nil && !s.handlings[e.Type].setsState {
 			key.label = int32(e.B)
+		}
+		// The leg under way when the stretch begins starts where the one before it ended, so both are kept.
+		if s.handlings[e.Type].part == moved && e.Time < s.from && engine.Time(e.A) > s.from {
+			key.label = 1
 		}
 		if i, known := s.latest[key]; known && s.slice(&s.kept[i]) == s.slice(&e) {
 			s.kept[i] = e

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"fogwar/engine"
 	"fogwar/traces"
@@ -11,29 +12,45 @@ import (
 // steps is the number of stops of the scrubber after the first.
 const steps = 1000
 
+// mostVerdicts bounds the labels of a defender's event that is counted by label.
+const mostVerdicts = 8
+
 // curvePoints bounds the points of the energy curves.
 const curvePoints = 200
 
 // tally is a running count at each stop of the scrubber, from the start of the episode.
 type tally struct {
 	Owner  string  `json:"owner"`
+	Name   string  `json:"name"`
 	Part   part    `json:"part"`
 	Reason string  `json:"reason"`
 	Counts []int64 `json:"counts"`
 }
 
+// reading is the mean charge at one time.
+type reading struct {
+	time engine.Time
+	traces.Mean
+}
+
 // tallies counts every event before any is thinned, and leaves out what the metrics leave out.
 type tallies struct {
-	from, until, step engine.Time
-	who               *roster.Roster
-	list              []tally
-	places            map[[2]int64]int // by type and reason
-	charge            [curvePoints + 1]traces.Mean
-	used              []float64 // joules, by each honest node
+	from, until engine.Time
+	step        engine.Time // grows tenfold whenever the stops run out, as an episode may fall idle early
+	latest      engine.Time // that has been counted
+	who         *roster.Roster
+	list        []tally
+	places      map[[2]int64]int // by type and reason
+	charge      []reading
+	used        []float64 // joules, by each honest node
 }
 
 func newTallies(o Options, who *roster.Roster) *tallies {
-	return &tallies{from: o.From, until: o.Until, step: max(1, (o.Until-o.From+steps-1)/steps), who: who, places: map[[2]int64]int{}}
+	t := &tallies{from: o.From, until: o.Until, step: max(1, (o.Until-o.From+steps-1)/steps), who: who, places: map[[2]int64]int{}}
+	for t.step%10 == 0 {
+		t.step /= 10
+	}
+	return t
 }
 
 func (t *tallies) add(role roster.Role, e *traces.Event) {
@@ -44,7 +61,10 @@ func (t *tallies) add(role roster.Role, e *traces.Event) {
 		t.used = append(t.used, e.X+e.Y+e.Z)
 	case e.Time > t.until:
 	case role == roster.Charge && honest && e.Time >= t.from:
-		t.charge[t.stop(e.Time)*curvePoints/steps].Add(e.X)
+		if len(t.charge) == 0 || e.Time-t.charge[len(t.charge)-1].time > (t.until-t.from)/curvePoints {
+			t.charge = append(t.charge, reading{time: e.Time})
+		}
+		t.charge[len(t.charge)-1].Add(e.X)
 	case role == roster.Acted && e.Time >= t.who.MeasureFrom,
 		role == roster.Offered && t.who.Counted(kind.Owner, e.Node, e.Time):
 		t.count(e, 0)
@@ -52,11 +72,24 @@ func (t *tallies) add(role roster.Role, e *traces.Event) {
 		t.count(e, 0)
 	case role == roster.Dropped && t.who.Counted(kind.Owner, e.Peer, e.Time-engine.Time(e.A)) && kind.Label(e.B) != "":
 		t.count(e, e.B)
+	case role == roster.Other && e.Time >= t.who.MeasureFrom && len(kind.Labels) <= mostVerdicts && kind.Label(e.B) != "" &&
+		strings.HasPrefix(kind.Owner, "defenders."):
+		t.count(e, e.B)
 	}
 }
 
 // stop returns the first stop of the scrubber at or after a time.
-func (t *tallies) stop(time engine.Time) int { return int((max(0, time-t.from) + t.step - 1) / t.step) }
+func (t *tallies) stop(time engine.Time) int {
+	for ; time > t.from+steps*t.step; t.step *= 10 {
+		for _, tally := range t.list {
+			for stop, count := range tally.Counts {
+				tally.Counts[stop] = 0
+				tally.Counts[(stop+9)/10] += count
+			}
+		}
+	}
+	return int((max(0, time-t.from) + t.step - 1) / t.step)
+}
 
 func (t *tallies) count(e *traces.Event, reason int64) {
 	key := [2]int64{int64(e.Type), reason}
@@ -64,9 +97,10 @@ func (t *tallies) count(e *traces.Event, reason int64) {
 	if !known {
 		kind := &t.who.Types[e.Type]
 		place, t.places[key] = len(t.list), len(t.list)
-		t.list = append(t.list, tally{kind.Owner, partOf(kind), kind.Label(reason), make([]int64, steps+1)})
+		t.list = append(t.list, tally{kind.Owner, kind.Name, partOf(kind), kind.Label(reason), make([]int64, steps+1)})
 	}
 	t.list[place].Counts[t.stop(e.Time)]++
+	t.latest = e.Time
 }
 
 func (t *tallies) totals() []tally {
@@ -84,11 +118,8 @@ func (t *tallies) totals() []tally {
 // energy returns the curves that the summary lacks: charge over time, and how unevenly nodes spent.
 func (t *tallies) energy() map[string]traces.Series {
 	charge, used := traces.Series{XLabel: "time (s)"}, traces.Series{XLabel: "honest nodes, from the one that used most"}
-	for i, mean := range t.charge {
-		if mean.Count > 0 {
-			at := t.from + t.step*engine.Time(i*steps/curvePoints)
-			charge.X, charge.Y = append(charge.X, at.Seconds()), append(charge.Y, mean.Value())
-		}
+	for _, r := range t.charge {
+		charge.X, charge.Y = append(charge.X, r.time.Seconds()), append(charge.Y, r.Value())
 	}
 	slices.Sort(t.used)
 	for rank := 0; rank < len(t.used); rank += 1 + len(t.used)/curvePoints {

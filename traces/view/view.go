@@ -17,6 +17,7 @@ const DefaultMaxBytes = 10_000_000
 type Options struct {
 	Episode     int64
 	From, Until engine.Time // the stretch of that episode; Until is at most its planned length
+	Trim        bool        // whether to end the stretch early if the second half of it is idle
 	MeasureFrom engine.Time // the end of the warm-up
 	MaxBytes    int         // the page is thinned to fit
 }
@@ -33,6 +34,7 @@ type Page struct {
 	episodes int64
 	found    bool
 	last     engine.Time // of the episode's events
+	busy     engine.Time // of those that do more than close the episode
 }
 
 // New returns an empty page.
@@ -52,7 +54,9 @@ func (p *Page) Consume(b traces.Block) error {
 		if !p.who.Open || p.who.Episode != p.options.Episode {
 			return
 		}
-		p.found, p.last = true, e.Time
+		if p.found, p.last = true, e.Time; e.Time < p.options.Until {
+			p.busy = e.Time
+		}
 		if p.tallies.add(role, e); e.Time <= p.options.Until {
 			p.sample.add(e)
 		}
@@ -101,7 +105,12 @@ type about struct {
 
 func (p *Page) describe(header *traces.Header, summary *traces.Summary) *about {
 	o := p.options
+	if idle := max(p.busy, p.tallies.latest); o.Trim && idle > o.From && idle-o.From < (o.Until-o.From)/2 {
+		o.Until = idle + (idle-o.From)/10
+	}
+	o.Until = min(o.Until, p.last)
+	p.tallies.stop(o.Until)
 	return &about{Summary: summary, Build: header.Build, Settings: header.Settings, Episode: o.Episode, Episodes: p.episodes,
-		From: o.From, Until: min(o.Until, p.last), MeasureFrom: o.MeasureFrom, Step: p.tallies.step, MaxBytes: o.MaxBytes,
+		From: o.From, Until: o.Until, MeasureFrom: o.MeasureFrom, Step: p.tallies.step, MaxBytes: o.MaxBytes,
 		Thinned: p.sample.omissions(), Tallies: p.tallies.totals(), Series: p.tallies.energy()}
 }

@@ -27,9 +27,9 @@ export class Camera {
 
   /** @param {boolean} map */
   use(map) {
-    const { run, tracks } = this.state;
+    const { run } = this.state;
     this.diagram = map ? null : diagram(run);
-    const visited = tracks.flat().map(({ table, row }) => [table.x[row], table.y[row]]);
+    const visited = run.entries("moved").map(({ table, row }) => [table.x[row], table.y[row]]);
     const box = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
     for (const [x, y] of this.diagram ?? run.nodes.map((node) => [node.x, node.y]).concat(visited)) {
       [box.left, box.right] = [Math.min(box.left, x), Math.max(box.right, x)];

@@ -1,7 +1,8 @@
 // A chart for each series of the summary. Those over time follow the clock, and a click on one moves it.
 import { element, number, roundUp, words } from "./text.js";
 
-const PLOT = { width: 330, height: 146, left: 42, right: 316, top: 8, bottom: 114 };
+const PLOT = { width: 330, height: 146, left: 42, right: 308, top: 8, bottom: 114 };
+const UNITS = new Map(Object.entries({ s: "s", j: "J", m: "m", db: "dB", dbm: "dBm", kbps: "kbit/s" }));
 const SECTION_ORDER = ["apps", "defenders", "training", "agents", "attackers", "energy", "network"];
 
 /**
@@ -15,6 +16,17 @@ function shape(tag, attributes, text = "") {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.textContent = text;
   return made;
+}
+
+/**
+ * @param {string} name such as "apps.jobs.delay_s"
+ * @returns {string} such as "jobs · delay (s)"
+ */
+function titleOf(name) {
+  const unit = name.slice(name.lastIndexOf("_") + 1);
+  const bare = name.replace(/\b(apps|defenders|attackers|agents)\./g, "");
+  const title = UNITS.has(unit) ? `${bare.slice(0, -unit.length - 1)} (${UNITS.get(unit)})` : bare;
+  return words(title).replaceAll(".", " · ");
 }
 
 class Axis {
@@ -68,7 +80,8 @@ export class Chart {
   constructor(name, series, seek) {
     this.series = series;
     this.timed = series.x_label === "time (s)";
-    const [xs, ys] = [series.x, series.y].map((values) => values.filter((value) => value !== null));
+    const xs = series.x.filter((_, i) => series.y[i] !== null).filter((x) => x !== null);
+    const ys = series.y.filter((y) => y !== null);
     this.across = new Axis(xs, PLOT.left, PLOT.right);
     this.up = new Axis(/(ratio|share|charge_left)$/.test(name) ? [...ys, 1] : ys, PLOT.bottom, PLOT.top);
     this.reading = element("output");
@@ -81,7 +94,7 @@ export class Chart {
     const valueAt = (event) => this.across.value(((event.clientX - svg.getBoundingClientRect().left) * PLOT.width) / svg.clientWidth);
     if (this.timed) svg.addEventListener("click", (event) => seek(valueAt(event) * 1e9));
     else svg.addEventListener("pointermove", (event) => this.point(valueAt(event)));
-    const title = element("span", "", words(name.replace(/^(apps|defenders|attackers|agents)\./, "")).replaceAll(".", " · "));
+    const title = element("span", "", titleOf(name));
     title.title = name;
     this.figure = element("figure", "", element("figcaption", "", title, this.reading), svg);
   }

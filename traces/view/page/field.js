@@ -29,7 +29,7 @@ export class Field {
     /** @type {Layer[]} from the bottom up */
     this.layers = [
       { name: "Jamming", on: true, present: this.has("jammed"), draw: () => this.drawJamming() },
-      { name: "Trust", on: true, present: this.has("trusted"), draw: () => this.drawTrust() },
+      { name: "Trust", on: true, present: this.has("barred"), draw: () => this.drawTrust() },
       { name: "Links", on: true, present: this.run.links.length > 0, draw: () => this.drawLinks() },
       { name: "Routes", on: true, present: this.run.hops.length > 0, draw: () => this.drawRoutes() },
       { name: "Broadcasts", on: false, present: this.has("sent"), draw: () => this.drawBroadcasts() },
@@ -92,11 +92,10 @@ export class Field {
   }
 
   drawTrust() {
-    for (const id of this.state.judges.keys()) {
-      const doubt = Math.min(1, 1 - this.state.trust(id));
-      if (!(doubt > 0.1)) continue;
-      paint(this.pen, { fill: this.colours.doubt, alpha: 0.6 * doubt }, () => this.addRing(id, this.camera.unit * (1.6 + 2.2 * doubt)));
-    }
+    this.state.accusers.forEach(({ size }, id) => {
+      const radius = this.camera.unit * (2.2 + 0.4 * Math.min(size, 4));
+      if (size) paint(this.pen, { fill: this.colours.doubt, alpha: 0.42 }, () => this.addRing(id, radius));
+    });
   }
 
   drawLinks() {
@@ -188,12 +187,12 @@ export class Field {
     const age = ({ time, depth }) => (this.state.time - time) / hopTime - Math.min(depth, MOST_HOPS_BEHIND);
     const span = (MOST_HOPS_BEHIND + 3) * hopTime;
     const moving = this.recent(this.run.hops, span).filter((hop) => age(hop) >= 0 && age(hop) < 1);
-    paint(pen, { fill: colours.good, stroke: colours.card, width: 1.5 }, () => {
+    paint(pen, { fill: colours.good, stroke: colours.card, width: 1 }, () => {
       const places = new Set();
       for (const hop of moving.slice(-MOST_DOTS)) {
         const [atX, atY] = [x[hop.from] + age(hop) * (x[hop.to] - x[hop.from]), y[hop.from] + age(hop) * (y[hop.to] - y[hop.from])];
         // On a busy link the dots would merge into a line, so each gets some room.
-        const place = hop.link * 1e4 + Math.floor(Math.hypot(atX - x[hop.from], atY - y[hop.from]) / (3 * unit));
+        const place = hop.link * 1e4 + Math.floor(Math.hypot(atX - x[hop.from], atY - y[hop.from]) / (8 * unit));
         if (!places.has(place)) addCircle(pen, atX, atY, Math.max(1.8, 0.6 * unit));
         places.add(place);
       }
@@ -213,6 +212,9 @@ export class Field {
       const mark = this.marks.get(this.run.nodes[id].party);
       if (mark) paint(pen, { fill: colours[mark.colour], stroke: colours.card, width: 3 }, () => addMark(pen, mark, x[id], y[id], 1.2 * unit));
     }
+    paint(pen, { stroke: colours.doubt, width: 2, dash: [3, 4] }, () => {
+      for (const from of this.state.accusers[nodes[0]] ?? []) if (nodes.length === 1) this.addLink({ from, to: nodes[0] });
+    });
     for (const id of nodes) paint(pen, { stroke: colours.ink, width: 2 }, () => this.addRing(id, 2 * unit + 4));
     if (lostAt >= 0) paint(pen, { stroke: colours.ink, width: 2.5 }, () => addCross(pen, x[lostAt], y[lostAt], 1.4 * unit + 3));
   }

@@ -76,7 +76,6 @@ export class NodePanel {
     const node = state.run.nodes[id];
     const past = countWhile(history.length, (i) => history[i].table.time[history[i].row] <= state.time);
     const shown = history.slice(Math.max(0, past - HISTORY_ROWS), past).reverse();
-    const judges = state.judges.get(id)?.size;
     /** @type {[string, string][]} */
     const rows = [
       ["node", String(id)],
@@ -85,7 +84,10 @@ export class NodePanel {
       ["state", state.down[id] ? `down: ${state.down[id]}` : "up"],
     ];
     if (!Number.isNaN(state.charge[id])) rows.push(["charge left", percent(state.charge[id])]);
-    if (judges) rows.push([`mean trust of ${plural(judges, "neighbour")}`, number(state.trust(id))]);
+    if (state.run.playing("barred").length) {
+      rows.push(["barred by", plural(state.accusers[id]?.size ?? 0, "neighbour")]);
+      rows.push(["bars", plural(state.accusers.filter((accusers) => accusers.has(id)).length, "neighbour")]);
+    }
     return [
       element("h2", "", node.name),
       facts(rows),

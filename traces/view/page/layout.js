@@ -22,45 +22,53 @@ export function hasGeometry(run) {
 
 /**
  * @param {Run} run
+ * @param {number[]} roots
+ * @returns {Map<number, number>} by node, the fewest links from any of the roots
+ */
+function distancesFrom(run, roots) {
+  /** @type {number[][]} */
+  const neighbours = run.nodes.map(() => []);
+  for (const { from, to } of run.links) {
+    neighbours[from].push(to);
+    neighbours[to].push(from);
+  }
+  const distances = new Map(roots.map((id) => [id, 0]));
+  for (const [id, distance] of distances) {
+    for (const next of neighbours[id]) if (!distances.has(next)) distances.set(next, distance + 1);
+  }
+  return distances;
+}
+
+/**
+ * Each group is a column, in order of distance from the first sender's. Attackers' own nodes stand below.
+ * @param {Run} run
  * @returns {[number, number][]} by node, in a box of 200 by 100
  */
 export function diagram(run) {
-  const [depths, visits] = [new Float64Array(run.nodes.length), new Float64Array(run.nodes.length)];
-  for (const hop of run.hops) {
-    depths[hop.from] += hop.depth;
-    depths[hop.to] += hop.depth + 1;
-    visits[hop.from]++;
-    visits[hop.to]++;
-  }
-  /** @type {(party: import("./run.js").Party, values: Float64Array) => number} */
-  const total = (party, values) => party.members.reduce((sum, id) => sum + values[id], 0);
-  const ranked = run.parties.map((party) => ({ party, depth: total(party, depths) / total(party, visits) }));
-  const outside = ranked.filter(({ party, depth }) => party.attacks && Number.isNaN(depth));
-  const inside = ranked.filter((item) => !outside.includes(item)).sort((a, b) => (a.depth || 0) - (b.depth || 0));
-  // Attackers that send or relay stand in the column of the honest nodes whose depth is nearest.
-  const honest = inside.filter(({ party }) => !party.attacks);
-  const columns = honest.map(({ party }) => [...party.members]);
-  for (const { party, depth } of inside.filter((item) => item.party.attacks)) {
-    const gaps = honest.map((other) => Math.abs((other.depth || 0) - depth));
-    const nearest = Math.max(0, gaps.indexOf(Math.min(...gaps)));
-    columns[nearest] = (columns[nearest] ?? []).concat(party.members);
-  }
+  const groups = [...Map.groupBy(run.nodes, (node) => node.group).values()].map((nodes) => nodes.map(({ id }) => id));
+  const honest = groups.filter((ids) => ids.some((id) => !run.nodes[id].party.attacks));
+  const lurkers = groups.filter((ids) => !honest.includes(ids)).flat();
+  const first = run.hops.find((hop) => !run.nodes[hop.from].party.attacks)?.from ?? -1;
+  const distances = distancesFrom(run, honest.find((ids) => ids.includes(first)) ?? []);
+  /** @type {(ids: number[]) => number} */
+  const depth = (ids) => ids.reduce((least, id) => Math.min(least, distances.get(id) ?? least), run.nodes.length);
+  const columns = honest.sort((a, b) => depth(a) - depth(b));
   /** @type {[number, number][]} */
   const places = [];
-  const floor = outside.length ? 22 : 0;
-  columns.forEach((members, column) => {
+  const floor = lurkers.length ? 16 : 0;
+  columns.forEach((ids, column) => {
     const centre = columns.length > 1 ? (200 * column) / (columns.length - 1) : 100;
-    const files = columns.length > 1 ? Math.ceil(Math.sqrt(members.length / 24)) : 0;
-    const ranks = Math.ceil(members.length / files);
-    members.forEach((id, i) => {
-      const angle = (2 * Math.PI * i) / members.length;
-      const [x, y] = files
-        ? [(Math.floor(i / ranks) - (files - 1) / 2) * (100 / columns.length / files), ((i % ranks) + 0.5) / ranks]
-        : [-50 * Math.cos(angle), 0.5 + 0.5 * Math.sin(angle)];
+    const files = Math.ceil(Math.sqrt(ids.length / 24));
+    const ranks = Math.ceil(ids.length / files);
+    ids.forEach((id, i) => {
+      const angle = (2 * Math.PI * i) / ids.length;
+      const [x, y] =
+        columns.length > 1
+          ? [(Math.floor(i / ranks) - (files - 1) / 2) * (100 / columns.length / files), ((i % ranks) + 0.5) / ranks]
+          : [-50 * Math.cos(angle), 0.5 + 0.5 * Math.sin(angle)];
       places[id] = [centre + x, 100 - y * (100 - floor)];
     });
   });
-  const lurkers = outside.flatMap(({ party }) => party.members);
   lurkers.forEach((id, i) => {
     places[id] = [(200 * (i + 1)) / (lurkers.length + 1), floor / 2];
   });

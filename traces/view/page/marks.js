@@ -26,7 +26,7 @@ export function readPalette() {
  */
 export function marksOf(parties) {
   /** @type {(keyof Palette)[]} */
-  const calm = ["node", "ink", "good", "route"];
+  const calm = ["node", "ink", "route", "good"];
   /** @type {Mark[]} */
   const hostile = [
     { corners: 3, turn: -0.25, size: 1.75, colour: "harm" },
@@ -136,7 +136,7 @@ export function legendOf(run, colours) {
     const pen = /** @type {Pen} */ (canvas.getContext("2d"));
     pen.scale(3, 3);
     paint(pen, style, () => trace(pen));
-    return element("li", "", canvas, label);
+    return element("li", "key", canvas, label);
   };
   /** @type {(pen: Pen) => void} */
   const line = (pen) => addLine(pen, 2, 10, 18, 10);
@@ -155,7 +155,7 @@ export function legendOf(run, colours) {
     run.links.some((link) => link.wired) && item("wire", { stroke: colours.soft, width: 1.5, dash: [4, 4] }, line),
     run.hops.length > 0 && item("packet", { fill: colours.good }, disc(3)),
     has("dropped") && item("dropped", { stroke: colours.ink, width: 2 }, (pen) => addCross(pen, 10, 10, 4)),
-    has("trusted") && item("distrusted", { fill: colours.doubt, alpha: 0.55 }, disc(9)),
+    has("barred") && item("barred by neighbours", { fill: colours.doubt, alpha: 0.55 }, disc(9)),
     has("jammed") && item("jamming", { stroke: colours.harm, dash: [3, 3] }, disc(8)),
     has("charge") && item("charge left", { stroke: colours.good, width: 2 }, (pen) => pen.arc(10, 10, 7, -Math.PI / 2, Math.PI)),
     has("down") && item("down", { stroke: colours.soft, width: 1.5 }, disc(4)),

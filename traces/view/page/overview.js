@@ -21,8 +21,21 @@ export function overview(run, time, actions) {
     ...(measureFrom ? [element("p", "soft", `Counted from ${number(measureFrom / 1e9)} s, after the warm-up.`)] : []),
     ...flows.map((flow) => flowSummary(flow, counts.filter(({ owner }) => owner === flow))),
     ...(acted.length ? [element("h3", "", "Attackers' actions"), facts(acted.map(({ owner, count }) => [owner, number(count)]))] : []),
+    ...verdicts(counts.filter(({ part, reason }) => reason && part !== "dropped")),
     ...(latest.length ? [element("h3", "", "Latest packets"), element("ol", "events", ...latest)] : []),
   ];
+}
+
+/**
+ * @param {{owner: string, name: string, reason: string, count: number}[]} counts of defenders' events, by label
+ * @returns {HTMLElement[]}
+ */
+function verdicts(counts) {
+  counts.sort((a, b) => a.owner.localeCompare(b.owner) || a.name.localeCompare(b.name) || a.reason.localeCompare(b.reason));
+  return [...Map.groupBy(counts, ({ owner }) => owner)].flatMap(([owner, own]) => [
+    element("h3", "", owner),
+    facts(own.map(({ name, reason, count }) => [words(`${name}: ${reason}`), number(count)])),
+  ]);
 }
 
 /**

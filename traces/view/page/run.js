@@ -2,7 +2,7 @@
 import { Bytes, entriesOf, Table } from "./table.js";
 
 /** @typedef {{x_label: string, x: (number | null)[], y: (number | null)[]}} Series */
-/** @typedef {{owner: string, part: string, reason: string, counts: number[]}} Tally */
+/** @typedef {{owner: string, name: string, part: string, reason: string, counts: number[]}} Tally */
 
 /**
  * @typedef {object} About The same as in view.go. Times are in nanoseconds.
@@ -24,7 +24,7 @@ import { Bytes, entriesOf, Table } from "./table.js";
  */
 
 /** @typedef {{name: string, members: number[], attacks: boolean}} Party A group's honest nodes, or an attacker's nodes. */
-/** @typedef {{id: number, name: string, party: Party, x: number, y: number, sink: boolean}} Device */
+/** @typedef {{id: number, name: string, group: string, party: Party, x: number, y: number}} Device */
 /** @typedef {{from: number, to: number, since: number, wired: boolean}} Link */
 /** @typedef {{time: number, from: number, to: number, link: number, depth: number}} Hop Depth counts the packet's earlier hops. */
 /** @typedef {{time: number, node: number, depth: number}} Loss */
@@ -51,7 +51,7 @@ export class Run {
     this.nodes = [];
     /** @type {Party[]} */
     this.parties = [];
-    /** @type {Link[]} in the order of first use */
+    /** @type {Link[]} those that carry packets, in the order of first use */
     this.links = [];
     /** @type {Hop[]} */
     this.hops = [];
@@ -90,26 +90,23 @@ export class Run {
       party.members.push(id);
       const alone = table.a[row] === 0 && table.b[row + 1] !== table.b[row];
       const name = alone ? group : `${group}[${table.a[row]}]`;
-      this.nodes.push({ id, name, party, x: table.x[row], y: table.y[row], sink: false });
+      this.nodes.push({ id, name, group, party, x: table.x[row], y: table.y[row] });
     }
-    this.parties = [...parties.values()].sort((a, b) => Number(a.attacks) - Number(b.attacks));
-    for (const table of this.playing("offered")) {
-      if (!table.type.Owner.startsWith("apps.")) continue;
-      for (const id of new Set(table.peer)) if (this.nodes[id]) this.nodes[id].sink = true;
-    }
+    this.parties = [...parties.values()].sort((a, b) => Number(a.attacks) - Number(b.attacks) || a.name.localeCompare(b.name));
   }
 
   findPaths() {
     /** @type {Map<number, number>} */
-    const [links, depths] = [new Map(), new Map()];
+    const links = new Map();
+    /** @type {Map<number, number>} */
+    const depths = new Map();
     for (const table of this.playing("sent")) {
       for (let row = 0; row < table.count; row++) {
         const [time, from, to, packet] = [table.time[row], table.node[row], table.peer[row], table.packet[row]];
-        if (!this.nodes[from] || !this.nodes[to]) continue;
+        if (!packet || !this.nodes[from] || !this.nodes[to]) continue;
         const key = Math.min(from, to) * this.nodes.length + Math.max(from, to);
         const link = links.get(key) ?? this.links.push({ from, to, since: time, wired: table.label(row) === "wired" }) - 1;
         links.set(key, link);
-        if (!packet) continue;
         const depth = depths.get(packet) ?? 0;
         depths.set(packet, depth + 1);
         this.hops.push({ time, from, to, link, depth });

@@ -1,28 +1,26 @@
-// What holds at the time shown: who is up, where they are, their charge, and how far they are trusted.
+// What holds at the time shown: who is up, where they are, their charge, and who distrusts them.
 
 /** @typedef {import("./run.js").Run} Run */
+
+/** @typedef {{start: number, arrival: number, from: [number, number], to: [number, number]}} Leg */
 
 export class State {
   /** @param {Run} run */
   constructor(run) {
     this.run = run;
-    this.changes = run.entries("down", "up", "charge", "moved", "trusted", "jammed");
+    this.changes = run.entries("down", "up", "charge", "moved", "barred", "cleared", "jammed");
     this.applied = 0;
     this.time = 0;
     const count = run.nodes.length;
     /** @type {string[]} why each node is down, or "" */
     this.down = new Array(count).fill("");
     this.charge = new Float64Array(count);
-    /** @type {Map<number, Map<number, number>>} by node, the trust that each of its judges has in it */
-    this.judges = new Map();
+    /** @type {Set<number>[]} by node, the neighbours that bar it */
+    this.accusers = [];
     /** @type {Map<number, {until: number, reach: number}>} by node, its latest burst */
     this.jams = new Map();
-    /** @type {import("./table.js").Entry[][]} by node, the places that it passes */
-    this.tracks = Array.from({ length: count }, () => []);
-    this.passed = new Int32Array(count);
-    for (const change of this.changes) {
-      if (change.table.part === "moved") this.tracks[change.table.node[change.row]]?.push(change);
-    }
+    /** @type {Leg[]} by node, its latest */
+    this.legs = [];
     this.rewind();
   }
 
@@ -30,8 +28,8 @@ export class State {
     this.applied = 0;
     this.down.fill("");
     this.charge.fill(Number.NaN);
-    this.passed.fill(0);
-    this.judges.clear();
+    this.legs = [];
+    this.accusers = [];
     this.jams.clear();
   }
 
@@ -63,47 +61,31 @@ export class State {
       case "charge":
         this.charge[node] = table.x[row];
         break;
-      case "moved":
-        this.passed[node]++;
+      case "moved": {
+        const start = table.time[row];
+        this.legs[node] = { start, arrival: table.a[row], from: this.position(node, start), to: [table.x[row], table.y[row]] };
         break;
+      }
       case "jammed":
         this.jams.set(node, { until: table.time[row] + table.a[row], reach: table.y[row] });
         break;
+      case "barred":
+        if (this.run.nodes[table.peer[row]]) this.accusers[table.peer[row]] = (this.accusers[table.peer[row]] ?? new Set()).add(node);
+        break;
       default:
-        this.judges.set(table.peer[row], (this.judges.get(table.peer[row]) ?? new Map()).set(node, table.x[row]));
+        this.accusers[table.peer[row]]?.delete(node);
     }
   }
 
   /**
    * @param {number} id
-   * @returns {number} the mean over its judges, or NaN if it has none
-   */
-  trust(id) {
-    let sum = 0;
-    const judges = this.judges.get(id);
-    for (const trust of judges?.values() ?? []) sum += trust;
-    return sum / (judges?.size ?? 0);
-  }
-
-  /**
-   * A node goes in a straight line from each recorded place to the next.
-   * @param {number} id
+   * @param {number} time no earlier than the start of its latest leg
    * @returns {[number, number]} in metres
    */
-  position(id) {
-    const [last, next] = [this.tracks[id][this.passed[id] - 1], this.tracks[id][this.passed[id]]];
-    const [since, x, y] = last ? waypoint(last) : [0, this.run.nodes[id].x, this.run.nodes[id].y];
-    if (!next) return [x, y];
-    const [due, toX, toY] = waypoint(next);
-    const share = (this.time - since) / (due - since);
-    return [x + share * (toX - x), y + share * (toY - y)];
+  position(id, time = this.time) {
+    if (!this.legs[id]) return [this.run.nodes[id].x, this.run.nodes[id].y];
+    const { start, arrival, from, to } = this.legs[id];
+    const share = time >= arrival ? 1 : (time - start) / (arrival - start);
+    return [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])];
   }
-}
-
-/**
- * @param {import("./table.js").Entry} entry
- * @returns {[number, number, number]}
- */
-function waypoint({ table, row }) {
-  return [table.time[row], table.x[row], table.y[row]];
 }
