@@ -8,6 +8,7 @@ import (
 	"fogwar/channels/csi"
 	"fogwar/channels/fading"
 	"fogwar/engine/kind"
+	"fogwar/engine/portable"
 )
 
 // Settings is the [channel] table.
@@ -51,7 +52,7 @@ func Kinds() []kind.Kind {
 }
 
 // FromDB converts decibels to a ratio, or dBm to milliwatts.
-func FromDB(db float64) float64 { return math.Exp(db * (math.Ln10 / 10)) }
+func FromDB(db float64) float64 { return portable.Exp(db * (math.Ln10 / 10)) }
 
 // ToDB converts a ratio to decibels, or milliwatts to dBm.
 func ToDB(ratio float64) float64 { return 10 * math.Log10(ratio) }
