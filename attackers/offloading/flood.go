@@ -13,7 +13,7 @@ import (
 type JobFlood struct {
 	App      string          `toml:"app" required:"true" help:"the offloading app"`
 	To       nodes.Selection `toml:"to" help:"each node floods the nearest of these; by default of all the app's fog nodes"`
-	Interval engine.Time     `toml:"interval" default:"100ms" min:"1us" help:"between each node's jobs"`
+	Interval engine.Time     `toml:"interval" default:"100ms" min:"1us" help:"mean time between each node's jobs, which come as a Poisson stream"`
 	SizeMbit kind.Quantity   `toml:"size_mbit" default:"0.008" min:"0.000008" max:"8000" help:"drawn for each job"`
 }
 
@@ -37,8 +37,8 @@ func (s *JobFlood) Attack(a *attackers.Attacker) error {
 		targets[pair.From] = pair.To
 	}
 	a.Process(func(p *engine.Process, n *nodes.Node) {
-		wait, sizes := engine.Time(a.StreamAt(n, "phase").Uniform()*float64(s.Interval)), a.StreamAt(n, "size")
-		for i := 0; targets[n] != nil && p.Sleep(wait) == nil; i, wait = i+1, s.Interval {
+		gaps, sizes := a.Rand(n, "gaps"), a.StreamAt(n, "size")
+		for i := 0; targets[n] != nil && p.Sleep(engine.Seconds(gaps.ExpFloat64()*s.Interval.Seconds())) == nil; i++ {
 			if n.Up() {
 				a.Act(n, 0)
 				client.Submit(n, targets[n], offload.Bytes(s.SizeMbit.Draw(sizes.Index(i))))

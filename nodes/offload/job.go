@@ -170,7 +170,9 @@ func (j *job) end(how outcome) {
 	j.record(how)
 	s.reward(j)
 	if j.client == s.own && s.unfinished > 0 {
-		s.arrived(j)
+		if !j.placed {
+			s.arrived(j)
+		}
 		if s.unfinished--; s.unfinished == 0 {
 			s.judge()
 		}

@@ -59,8 +59,11 @@ func (s *Service) joinRadio() error {
 		if s.snapshot.OutageS = defaultOutageS; settings.OutageAfter != nil {
 			s.snapshot.OutageS = settings.OutageAfter.Seconds()
 		}
-		if settings.Resends > 0 || settings.PieceGap > 0 {
-			return kind.Errorf("", "resends and piece_gap have no use on the shannon radio, which sends a job whole")
+		if settings.Settings != settings.plainPieces {
+			return kind.Errorf("", "resends, piece_timeout and piece_gap have no use on the shannon radio, which sends a job whole")
+		}
+		if gains := len(s.Terminals) * len(s.Fogs); gains > maxGains {
+			return kind.Errorf("from", "makes %d links to the fog nodes, and the limit is %d", gains, maxGains)
 		}
 		return nil
 	}

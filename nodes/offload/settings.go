@@ -24,8 +24,12 @@ func Kinds() []kind.Kind {
 	}
 }
 
-// maxJobBytes is the size of the largest job, which size_mbit states too.
-const maxJobBytes = 1e9
+// Limits of one app.
+const (
+	MaxFogs     = 256
+	maxJobBytes = 1e9        // as size_mbit states
+	maxGains    = 50_000_000 // from terminals to fog nodes, in a snapshot of the shannon radio
+)
 
 // Settings is an [apps.NAME] table of this kind.
 type Settings struct {
@@ -45,9 +49,10 @@ type Settings struct {
 	Decide      string       `toml:"decide" default:"job-by-job" oneof:"job-by-job,jointly" help:"jointly is the paper's one choice among all placements of a snapshot"`
 	pieces.Settings
 
-	version  placement.Version
-	jointly  bool
-	decision agents.Decision // what it has in common in every world
+	version     placement.Version
+	plainPieces pieces.Settings // the defaults
+	jointly     bool
+	decision    agents.Decision // what it has in common in every world
 }
 
 // Check implements the checks that tags cannot.
@@ -55,6 +60,9 @@ func (s *Settings) Check() error {
 	s.version = placement.Version(slices.Index(placement.VersionNames(), s.Delay))
 	if s.jointly, s.decision = s.Decide == "jointly", jobDecision(); s.jointly {
 		s.decision = jointDecision()
+	}
+	if _, err := new(kind.Decoder).Decode(kind.Table{}, &s.plainPieces); err != nil {
+		return err
 	}
 	switch {
 	case s.Interval != nil && s.version == placement.Paper:

@@ -1,11 +1,13 @@
 package offload
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"fogwar/engine"
 	"fogwar/nodes"
+	"fogwar/nodes/offload/placement"
 	"fogwar/nodes/wired"
 )
 
@@ -137,6 +139,9 @@ func (s *Service) route(fog *nodes.Node) ([]stage, error) {
 	}
 	route := make([]stage, 0, 4*len(path)+3)
 	for _, l := range path {
+		if s.settings.version == placement.Solo && l.Settings.LossChance > 0 {
+			return nil, errors.New("a link on the way there loses packets, which the solo delay leaves out")
+		}
 		route = s.shared.crossing(route, l)
 	}
 	route = append(route, s.shared.stageAt(path[len(path)-1].To, computing))

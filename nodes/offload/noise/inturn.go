@@ -16,13 +16,10 @@ const (
 	modeHelp        = "how a fog node shares its noise among its terminals"
 )
 
-// maxFogs bounds the fog nodes that a terminal chooses among.
-const maxFogs = 256
-
 // associationFeatures names the features for the most fog nodes. Those for fewer are the first of them.
 func associationFeatures() []string {
 	features := []string{"size", "leak", "need"}
-	for rank := range maxFogs {
+	for rank := range offload.MaxFogs {
 		suffix := strconv.Itoa(rank)
 		features = append(features, "signal_"+suffix, "jamming_"+suffix, "others_need_"+suffix, "others_"+suffix)
 	}

@@ -32,15 +32,13 @@ func (s *Settings) plan(p *nodes.Part, service *offload.Service) error {
 		if s.Agent.Name != strongest || s.Decide == "jointly" {
 			return kind.Errorf("agent", "has nothing to choose on a packet radio, where a job goes to the nearest fog node and each frame gets all the noise; leave out agent and decide")
 		}
+		p.Events.Note("regret is null: a packet radio leaves nothing to choose")
 		return nil
 	}
 	if service.Planner != nil {
 		return kind.Errorf("app", "another defender already plans the radio stage of %s", s.App)
 	}
 	pl, terminals, fogs := &planner{settings: s, part: p}, len(service.Terminals), len(service.Fogs)
-	if fogs > maxFogs {
-		return kind.Errorf("app", "has %d fog nodes, and the limit is %d", fogs, maxFogs)
-	}
 	choose, decisions := pl.chooseInTurn, pl.decisionsInTurn
 	if s.Decide == "jointly" {
 		if jointActions(terminals, fogs) > maxJointActions {

@@ -1,0 +1,49 @@
+package offloading_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"fogwar/scenarios"
+	"fogwar/scenarios/scenariotest"
+)
+
+// Each job takes the fog node 0.1 s, and the flood sends two in that time.
+const flooded = `
+duration = "200s"
+radio.kind = "ideal"
+nodes.motes.count = 5
+nodes.fog = { count = 1, compute_mbps = 0.08 }
+apps.jobs = { kind = "offloading", from = "motes", fog = "fog", interval = "5s", queue_jobs = 20 }
+attackers.flood = { kind = "job-flood", app = "jobs", interval = "50ms" }
+`
+
+func Example() {
+	s, _ := scenariotest.Parse(flooded, scenarios.Kinds())
+	result, _ := s.Run(context.Background(), scenarios.Options{})
+	fmt.Printf("a job waits behind a full queue: %.0f s\n", result.Metrics["apps.jobs.mean_processing_s"])
+	// Output: a job waits behind a full queue: 2 s
+}
+
+func TestAFloodTakesTheProcessorAndChangesNoOffer(t *testing.T) {
+	m := scenariotest.Run(t, scenariotest.Load(t, flooded), 1)
+	calm := scenariotest.Run(t, scenariotest.Load(t, flooded, "attackers.flood.enabled=false"), 1)
+	scenariotest.Within(t, m, "attackers.flood.actions", 3800, 4200)
+	scenariotest.Within(t, m, "attackers.flood.delivered", 1995-m["apps.jobs.delivered"], 2000-m["apps.jobs.delivered"])
+	scenariotest.Within(t, m, "apps.jobs.sent", calm["apps.jobs.sent"], calm["apps.jobs.sent"])
+	scenariotest.Within(t, m, "apps.jobs.delivery_ratio", 0, 0.6)
+	scenariotest.Within(t, calm, "apps.jobs.delivery_ratio", 0.99, 1)
+}
+
+func TestAnEavesdropperHearsAnyAppWhileActive(t *testing.T) {
+	s := scenariotest.Load(t, `
+duration = "100s"
+nodes.a.positions = [[0, 0], [10, 0]]
+apps.x = { kind = "periodic", from = "a[0]", to = "a[1]" }
+attackers.near = { kind = "eavesdropper", positions = [[5, 5]], start = "20s", stop = "50s" }
+attackers.far = { kind = "eavesdropper", positions = [[5, 5000]] }`)
+	m := scenariotest.Run(t, s, 1)
+	scenariotest.Within(t, m, "attackers.near.actions", 30, 30)
+	scenariotest.Within(t, m, "attackers.far.actions", 0, 0)
+}
