@@ -85,15 +85,16 @@ func Example() {
 
 func TestLossesFollowTheBinomialLaw(t *testing.T) {
 	const messages, loss = 2000, 0.3
+	cube := func(x float64) float64 { return x * x * x }
 	for name, c := range map[string]struct {
 		bytes, resends       int
 		received, incomplete float64
 	}{
 		"one piece":         {50, 0, 1 - loss, 0},
-		"one piece, resent": {50, 2, 1 - math.Pow(loss, 3), 0},
-		"three pieces":      {300, 0, math.Pow(1-loss, 3), 1 - math.Pow(1-loss, 3) - math.Pow(loss, 3)},
+		"one piece, resent": {50, 2, 1 - cube(loss), 0},
+		"three pieces":      {300, 0, cube(1 - loss), 1 - cube(1-loss) - cube(loss)},
 		// With or without an answer, each missing piece gets a second try.
-		"three pieces, resent": {300, 1, math.Pow(1-loss*loss, 3), 1 - math.Pow(1-loss*loss, 3) - math.Pow(loss, 6)},
+		"three pieces, resent": {300, 1, cube(1 - loss*loss), 1 - cube(1-loss*loss) - cube(loss*loss)},
 	} {
 		got, _ := send(fmt.Sprint("apps.mail.loss=", loss), fmt.Sprint("apps.mail.bytes=", c.bytes), fmt.Sprint("apps.mail.resends=", c.resends))
 		if got.finished != messages || got.whole != got.received ||

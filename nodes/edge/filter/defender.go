@@ -134,7 +134,7 @@ func (s *stream) examine(w *windows.Window) evidence {
 // decide settles the latest window.
 func (s *stream) decide() {
 	e := &s.latest
-	choice := agents.Choice{Action: bit(e.stale || e.score > s.Settings.Agent.Number)}
+	choice := agents.Choice{Action: bit(e.stale || e.score > s.Agent.Number)}
 	if s.agent != nil {
 		s.observe()
 		if own, ok := s.agent.Learner().(interface{ serve(*stream) }); ok {

@@ -40,36 +40,56 @@ func countsUp(cells []string) bool {
 
 // namesLabel reports whether a column of this name holds no readings. pandas leaves its index unnamed.
 func namesLabel(name string) bool {
-	words := table.Words(name)
-	return len(words) == 0 || !strings.ContainsAny(name, "0123456789") && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(strings.Fields("label class target id index window date day time timestamp datetime"), word)
-	})
+	return len(table.Words(name)) == 0 || namesClass(name) ||
+		hasWord(name, "id index window date day time timestamp datetime note notes comment comments remark remarks")
 }
 
-// firstReading returns the column of the first reading, which is 1 after a label and otherwise 0.
-func firstReading(t *table.Table, names []string, setting string) (int, error) {
+func namesClass(name string) bool { return hasWord(name, "label class target") }
+
+// hasWord leaves out names with digits, since "day 3" or "time_0" names a reading.
+func hasWord(name, words string) bool {
+	return !strings.ContainsAny(name, "0123456789") &&
+		slices.ContainsFunc(table.Words(name), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
+}
+
+// sortColumns returns the columns of readings, and the one that may hold classes, or -1.
+func sortColumns(t *table.Table, names []string, firstColumn string) (readings []int, class int, err error) {
+	class = slices.IndexFunc(names, namesClass)
 	width := len(t.Rows[0].Cells)
-	switch {
-	case setting == "label":
-		return 1, nil
-	case setting == "reading" || width == 1:
-		return 0, nil
-	case len(names) > 2 && namesLabel(names[0]) && namesLabel(names[1]):
-		return 0, errors.New("the first two columns both hold labels; delete one, or name the column to cut into windows")
-	case len(names) > 0 && namesLabel(names[width-1]):
-		return 0, errors.New("the last column holds labels; move it to the front or delete it")
-	case len(names) > 0 && namesLabel(names[0]) || everyCell(t, 0, isText):
-		return 1, nil
-	case !everyCell(t, 0, isWhole):
-		return 0, nil
-	}
-	// Whole numbers are classes, unless readings are whole too.
 	for column := 1; column < width; column++ {
-		if everyCell(t, column, isWhole) {
-			return 0, errors.New(`the first column's whole numbers could be classes or readings; set first_column to "label" or "reading"`)
+		// A name of no words is an index only at the front. Elsewhere it is a reading that nobody named.
+		if names == nil || names[column] == "" || !namesLabel(names[column]) {
+			readings = append(readings, column)
 		}
 	}
-	return 1, nil
+	isLabel := firstColumn == "label"
+	switch {
+	case isLabel || firstColumn == "reading" || width == 1:
+	case names != nil && namesLabel(names[0]) || everyCell(t, 0, isText):
+		isLabel = true
+	case everyCell(t, 0, isWhole):
+		// Whole numbers are classes, unless readings are whole too or another column holds the classes.
+		if class > 0 || slices.ContainsFunc(readings, func(column int) bool { return everyCell(t, column, isWhole) }) {
+			return nil, 0, errors.New(`the first column's whole numbers could be labels or readings; set first_column to "label" or "reading"`)
+		}
+		isLabel = true
+	}
+	if isLabel {
+		return readings, max(class, 0), nil
+	}
+	return slices.Insert(readings, 0, 0), class, nil
+}
+
+// classes returns the cells of a column, unless they all differ, as dates and numbers of rows do.
+func classes(t *table.Table, column int) []string {
+	var cells []string
+	for i := 0; column >= 0 && i < len(t.Rows); i++ {
+		cells = append(cells, t.Rows[i].Cells[column])
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(cells)))) == len(cells) {
+		return nil
+	}
+	return cells
 }
 
 func everyCell(t *table.Table, column int, test func(string) bool) bool {

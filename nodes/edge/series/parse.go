@@ -24,7 +24,7 @@ const fewestInRow = 8
 // Set is the windows of a file.
 type Set struct {
 	Windows [][]float64
-	// Labels holds each window's class, if the file has one window a row and a first column that is no reading.
+	// Labels holds each window's class, if the file has one window a row and a column of classes.
 	Labels []string
 }
 
@@ -66,13 +66,13 @@ func Parse(data []byte, format Format) (*Set, error) {
 		}
 		return cut(t, column, format.Length)
 	}
-	from, err := firstReading(t, names, format.FirstColumn)
+	columns, class, err := sortColumns(t, names, format.FirstColumn)
 	if err != nil {
 		return nil, err
 	}
-	switch readings := width - from; {
+	switch readings := len(columns); {
 	case readings == 1:
-		return cut(t, from, format.Length)
+		return cut(t, columns[0], format.Length)
 	case readings == 0:
 		return nil, errors.New("the rows hold a label and no readings")
 	case readings > MaxLength:
@@ -82,26 +82,24 @@ func Parse(data []byte, format Format) (*Set, error) {
 	case format.Length != 0 && format.Length != readings:
 		return nil, fmt.Errorf("a row has %d readings, but length is %d; leave length out, or name the column to cut into windows", readings, format.Length)
 	}
-	return rows(t, from)
+	return rows(t, columns, class)
 }
 
-func rows(t *table.Table, from int) (*Set, error) {
-	set := &Set{}
+func rows(t *table.Table, columns []int, class int) (*Set, error) {
+	set := &Set{Labels: classes(t, class)}
 	for _, row := range t.Rows {
-		end := len(row.Cells)
-		for end > from+1 && strings.EqualFold(row.Cells[end-1], "NaN") {
-			end--
+		length := len(columns)
+		for length > 1 && strings.EqualFold(row.Cells[columns[length-1]], "NaN") {
+			length--
 		}
-		window := make([]float64, end-from)
+		window := make([]float64, length)
 		for i := range window {
 			var err error
-			if window[i], err = reading(t, row, from+i); err != nil {
+			if window[i], err = reading(t, row, columns[i]); err != nil {
 				return nil, err
 			}
 		}
-		if set.Windows = append(set.Windows, window); from > 0 {
-			set.Labels = append(set.Labels, row.Cells[0])
-		}
+		set.Windows = append(set.Windows, window)
 	}
 	return set, nil
 }

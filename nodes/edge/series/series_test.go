@@ -30,6 +30,8 @@ func savedForms() map[string]string {
 		"numbered header": "LABEL,1,2,3,4\n1,0.5,-1.25,2.5,3\n2,1.5,2.25,-3.5,0.125\n",
 		"pandas":          ",0,1,2,3\n0,0.5,-1.25,2.5,3\n1,1.5,2.25,-3.5,0.125\n",
 		"pandas no index": "0,1,2,3\n0.5,-1.25,2.5,3\n1.5,2.25,-3.5,0.125\n",
+		"class last":      "a,b,c,d,Class\n0.5,-1.25,2.5,3,1\n1.5,2.25,-3.5,0.125,2\n",
+		"many labels":     "id,label,a,b,c,d,Notes\n7,1,0.5,-1.25,2.5,3,fine\n8,2,1.5,2.25,-3.5,0.125,odd\n",
 		"one column":      "volts\n0.5\n-1.25\n2.5\n3\n1.5\n2.25\n-3.5\n0.125\n9\n",
 		"timed column":    "Time (s),v\n0.1,0.5\n0.2,-1.25\n0.3,2.5\n0.4,3\n0.5,1.5\n0.6,2.25\n0.7,-3.5\n0.8,0.125\n",
 	}
@@ -61,6 +63,17 @@ func TestFormatSettlesWhatIsOpen(t *testing.T) {
 	}
 }
 
+func TestOnlyClassesAreLabels(t *testing.T) {
+	for text, want := range map[string]string{
+		"id,a,b,class\n1,0.5,0.5,x\n2,0.5,0.5,y\n3,0.5,0.5,x\n": "[x y x]",
+		"id,a,b\n1,0.5,0.5\n2,0.5,0.5\n3,0.5,0.5\n":             "[]",
+	} {
+		if set, err := series.Parse([]byte(text), series.Format{Length: 2}); err != nil || fmt.Sprint(set.Labels) != want {
+			t.Errorf("%q: got %v, %v; want %s", text, set, err, want)
+		}
+	}
+}
+
 func TestRefusalsNameTheCause(t *testing.T) {
 	const tail = ",0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5\n"
 	for text, want := range map[string]string{
@@ -72,8 +85,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"1,1.5" + tail + "2,NaN" + tail:        `line 2: "NaN" in column 2`,
 		"1,1.5" + tail + "2," + tail:           "line 2: column 2 has no value",
 		"a,1e200" + tail:                       "beyond the limit",
-		"a,b,c,class\n0.5,0.5,0.5,1\n":         "last column",
-		"id,class,a,b\n1,1,0.5,0.5\n":          "first two columns",
+		"a,b,c,class\n1,0.5,0.5,1\n":           "set first_column",
 		"1" + strings.Repeat(",0.5", 5000):     "the limit is 4096",
 	} {
 		if _, err := series.Parse([]byte(text), series.Format{}); err == nil || !strings.Contains(err.Error(), want) {

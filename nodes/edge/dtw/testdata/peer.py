@@ -3,17 +3,19 @@
 Usage: python peer.py FOLDER, where FOLDER holds the UCR archive's TSV files.
 """
 
+# mypy: disable-error-code="import-not-found, import-untyped"
+
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numba  # type: ignore[import-untyped, import-not-found, unused-ignore]
+import numba
 import numpy as np
 from numpy.typing import NDArray
-from tslearn.metrics import cdist_dtw  # type: ignore[import-untyped, import-not-found, unused-ignore]
-from tslearn.metrics._dtw import _njit_dtw  # type: ignore[import-untyped, import-not-found, unused-ignore]
-from tslearn.neighbors import KNeighborsTimeSeries  # type: ignore[import-untyped, import-not-found, unused-ignore]
+from tslearn.metrics import cdist_dtw
+from tslearn.metrics._dtw import _njit_dtw
+from tslearn.neighbors import KNeighborsTimeSeries
 
 Series = NDArray[np.float64]
 Found = NDArray[np.intp]
@@ -43,9 +45,15 @@ def kernel(train: Series, test: Series) -> Found:
 
 
 def main(folder: Path) -> None:
-    routes: list[Callable[[Series, Series], Found]] = [neighbours, matrix, numba.njit(kernel)]
+    routes: list[Callable[[Series, Series], Found]] = [
+        neighbours,
+        matrix,
+        numba.njit(kernel),
+    ]
     for name in ("ItalyPowerDemand", "GunPoint"):
-        train, test = (np.loadtxt(folder / f"{name}_{part}.tsv") for part in ("TRAIN", "TEST"))
+        train, test = (
+            np.loadtxt(folder / f"{name}_{part}.tsv") for part in ("TRAIN", "TEST")
+        )
         stored, queries = train[:, 1:, None].copy(), test[:, 1:, None].copy()
         for route in routes:
             route(stored, queries[:2])  # compiling is not timed
@@ -55,7 +63,9 @@ def main(folder: Path) -> None:
                 found = route(stored, queries)
                 seconds.append(time.process_time() - start)
             mistakes = np.count_nonzero(train[found, 0] != test[:, 0])
-            print(f"{name}\t{route.__name__}\t{min(seconds) / len(test) * 1e6:.1f} µs/query\t{mistakes} mistakes")
+            print(
+                f"{name}\t{route.__name__}\t{min(seconds) / len(test) * 1e6:.1f} µs/query\t{mistakes} mistakes"
+            )
 
 
 if __name__ == "__main__":
