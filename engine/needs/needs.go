@@ -64,3 +64,19 @@ func Root(t testing.TB) string {
 	t.Fatal("no go.mod above the test")
 	return ""
 }
+
+// Build compiles the program in a folder, and returns the path of the binary.
+func Build(t testing.TB, dir string) string {
+	t.Helper()
+	scratch := t.TempDir()
+	build := exec.Command("go", "build", "-o", scratch+string(filepath.Separator), ".")
+	build.Dir = dir
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	binaries, err := os.ReadDir(scratch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(scratch, binaries[0].Name())
+}

@@ -53,10 +53,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             old if given is None else seeding.np_random(given)[0]
             for given, old in zip(seed, self._generators, strict=True)
         ]
-        observations, _, _, _, info = self._move([None] * self.num_envs, list(map(episode_seed, seed, self._generators)))
+        observations, _, _, _, info = self._move(
+            [None] * self.num_envs, list(map(episode_seed, seed, self._generators))
+        )
         return observations, info
 
-    def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
+    def step(
+        self, actions: Any
+    ) -> tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
         chosen = np.asarray(actions)
         if chosen.shape != (self.num_envs,) or chosen.dtype.kind not in "iu":
             raise ValueError(f"step takes {self.num_envs} whole numbers, not {chosen.dtype} of shape {chosen.shape}")
