@@ -71,11 +71,15 @@ func (c *Core) Value(output float32) float64 {
 func (c *Core) miss(output, target float32) float32 {
 	value := c.Value(output)
 	c.largestValue = max(c.largestValue, math.Abs(value))
-	if c.settings.Scale == "log" {
-		const limit = 100 // met only while the network is far off
-		return float32(min(max((value-float64(target))/(1+math.Abs(value)), -limit), limit))
+	if c.settings.Scale != "log" {
+		return output - target
 	}
-	return output - target
+	const limit = 100 // met only while the network is far off
+	miss := (value - float64(target)) / (1 + math.Abs(value))
+	if excess := math.Abs(value) / c.bound(); excess > 1 {
+		miss += math.Copysign(portable.Log(excess), value) // a relative error stops growing at 1
+	}
+	return float32(min(max(miss, -limit), limit))
 }
 
 // Check returns an error unless the network can take these features.
@@ -122,13 +126,15 @@ func (c *Core) Learn(t *Transition, progress float64) error {
 	loss := c.trainer.Step(c.batch, s.LearningRate*(1-float64((1-s.AnnealTo)*min(1, progress))))
 	c.Loss.Add(loss)
 
-	// No true value is beyond the largest reward, earned for ever.
-	if bound := (1 + c.largestReward) / (1 - s.Discount); !(c.largestValue < c.leeway()*bound) || math.IsNaN(loss) {
+	if !(c.largestValue < c.leeway()*c.bound()) || math.IsNaN(loss) {
 		return fmt.Errorf("training diverged: at update %d a value is %.3g, and no reward was beyond %.3g; lower learning_rate from %g, or raise target_every from %d",
 			c.updates, c.largestValue, c.largestReward, s.LearningRate, s.TargetEvery)
 	}
 	return nil
 }
+
+// bound is beyond every true value, as far as the rewards so far can tell.
+func (c *Core) bound() float64 { return (1 + c.largestReward) / (1 - c.settings.Discount) }
 
 // leeway is how many times too large a value may be on the way, and still come back.
 func (c *Core) leeway() float64 {
@@ -173,7 +179,12 @@ func (c *Core) drawBatch() {
 		value := r.entries[i].reward
 		if discount > 0 && !r.entries[i].terminal {
 			c.next = Next{r.next(i), r.nextAllowed(i), target.Row(followed), online.Row(followed)}
-			value += float64(discount * c.worth(&c.next))
+			worth := c.worth(&c.next)
+			if c.settings.Scale == "log" {
+				// In a state that it has barely met, the network's guess may be off by powers of ten.
+				worth = min(max(worth, -c.bound()), c.bound())
+			}
+			value += float64(discount * worth)
 			followed++
 		}
 		c.batch.Targets[row] = float32(value)

@@ -23,7 +23,7 @@ func Kinds() []kind.Kind {
 type Settings struct {
 	estimation.Play
 	attackers.Jamming
-	Burst *engine.Time `toml:"burst" min:"1us" help:"how long it jams from a sensor's report; by default to the end of that sensor's turn"`
+	Burst *engine.Time `toml:"burst" min:"1us" help:"how long it jams from a sensor's report; at most, and by default, to the end of that sensor's turn"`
 }
 
 // Decisions implements agents.Decider.
@@ -76,6 +76,9 @@ func (s *Settings) jamMedium(a *attackers.Attacker, app *estimation.App) (func(s
 	burst := app.Window
 	if s.Burst != nil {
 		burst = *s.Burst
+	}
+	if burst > app.Window {
+		return nil, kind.Errorf("burst", "is longer than the %v from a sensor's report to the end of its turn", app.Window)
 	}
 	return func(sensor int) {
 		if j := jammers[nearest(a, app.Sensors[sensor])]; j != nil {

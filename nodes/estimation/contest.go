@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"fogwar/agents"
 	"fogwar/agents/minimax"
 	"fogwar/engine/kind"
@@ -53,10 +55,13 @@ type seated struct {
 	Player
 	decision *agents.Decision
 	kind     string
+	learning bool
 	agent    *agents.Agent
 	choice   agents.Choice
 	moved    traces.Emitter
 }
+
+func (s *seated) learns() bool { return s != nil && s.learning }
 
 // contest is the game that is played over an App.
 type contest struct {
@@ -67,10 +72,11 @@ type contest struct {
 	modelled   bool             // whether the chance of every loss is known
 	sides      [2]*seated
 
-	state  []float64
-	seen   agents.Observation
-	moves  [2]int
-	exact  *game.Exact
+	state []float64
+	seen  agents.Observation
+	moves [2]int
+	parts [3]float64 // of a reward
+	*solution
 	played traces.Emitter
 }
 
@@ -129,6 +135,7 @@ func (a *App) Join(side Side, p Player) error {
 		return kind.Under(err, "agent")
 	}
 	s.kind, s.agent, c.sides[side] = seat.Kind(), seat.Agent(p.Node.ID, traces.NoNode), s
+	s.learning = seat.Learning() && s.agent.Learner().Horizon() != agents.Nothing
 	return kind.Under(c.checkSharing(), "agent")
 }
 
@@ -189,22 +196,30 @@ func (c *contest) play() (rescued bool) {
 	cost, idle := c.rules.Cost(c.state)
 	if c.moves = [2]int{}; !idle {
 		c.moves = chosen
-		cost += game.Price(c.rules.Protect, chosen[Defender]) - game.Price(c.rules.Jam, chosen[Attacker])
-	} else if rescued = c.covariance.Rescue >= 0; rescued {
-		c.moves[Defender] = c.rules.Moves() - 1
 	}
-	c.played.Emit(traces.Event{Node: c.app.Estimator.ID, A: int64(c.moves[Defender]), B: int64(c.moves[Attacker]), X: cost})
-	for side, prices := range [2][]float64{c.rules.Protect, c.rules.Jam} {
-		s := c.sides[side]
-		if active[side] {
-			s.agent.Report(s.choice, agents.Outcome{Reward: float64(2*side-1) * cost, Rival: chosen[1-side]})
-		}
-		if s != nil {
-			s.moved.Emit(traces.Event{Node: s.Node.ID, A: int64(c.moves[side]), X: game.Price(prices, c.moves[side])})
+	parts := [...]float64{cost, game.Price(c.rules.Protect, c.moves[Defender]), -game.Price(c.rules.Jam, c.moves[Attacker])}
+	cost += parts[1] + parts[2]
+	for side, s := range c.sides {
+		if sign := float64(2*side - 1); active[side] {
+			floats.ScaleTo(c.parts[:], sign, parts[:])
+			s.agent.Report(s.choice, agents.Outcome{Reward: sign * cost, Parts: c.parts[:], Rival: chosen[1-side]})
 		}
 	}
+	if rescued = idle && c.covariance.Rescue >= 0; rescued {
+		c.moves[Defender] = c.rules.Moves() - 1 // the state's cost has paid for it
+	}
+	c.record(cost)
 	if c.belief != nil {
 		c.belief.Update(c.state, c.moves[Defender], c.moves[Attacker])
 	}
 	return rescued
+}
+
+func (c *contest) record(cost float64) {
+	c.played.Emit(traces.Event{Node: c.app.Estimator.ID, A: int64(c.moves[Defender]), B: int64(c.moves[Attacker]), X: cost})
+	for side, prices := range [2][]float64{c.rules.Protect, c.rules.Jam} {
+		if s := c.sides[side]; s != nil {
+			s.moved.Emit(traces.Event{Node: s.Node.ID, A: int64(c.moves[side]), X: game.Price(prices, c.moves[side])})
+		}
+	}
 }

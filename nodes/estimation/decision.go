@@ -24,6 +24,7 @@ func (c *contest) decision(side Side, name string) *agents.Decision {
 	d := &agents.Decision{
 		Name: name, Help: fmt.Sprintf("%s (%s)", side.Question(), c.app.settings.Game),
 		Features: r.Features(), States: r.Cells(), Actions: r.Moves(), Labels: r.Labels(),
+		RewardParts:  []string{"state", "protection", "jamming"},
 		RivalActions: r.Moves(), Attacks: side == Attacker, Costs: r.Costs(), Defaults: c.learnerDefaults(),
 	}
 	if c.modelled {
@@ -49,13 +50,13 @@ func (c *contest) learnerDefaults() map[string]kind.Table {
 	if c.belief != nil {
 		network["scale"] = "linear"
 	}
-	probing := kind.Table{"epsilon_min": 0.05, "explore_for": 1.0, "probe": 0.3}
+	exploring := kind.Table{"epsilon_min": 0.05, "explore_for": 1.0}
 	return map[string]kind.Table{
 		"q-learning": table, "sarsa": table, "distributed-q": table,
 		"dqn": network, "double-dqn": network, "distributed-dqn": network,
-		"minimax-q": with(table, maps.Clone(probing)),
-		"minimax-dqn": with(network, with(probing, kind.Table{
-			"hidden": []any{int64(64), int64(64), int64(64)}, "batch": int64(64), "learning_rate": 0.003,
+		"minimax-q": with(table, with(exploring, kind.Table{"probe": 0.6, "learning_rate": 0.5})),
+		"minimax-dqn": with(network, with(exploring, kind.Table{
+			"hidden": []any{int64(64), int64(64), int64(64)}, "batch": int64(64), "learning_rate": 0.003, "probe": 0.3,
 		})),
 	}
 }

@@ -3,6 +3,7 @@ package estimation
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -18,22 +19,25 @@ import (
 type solution struct {
 	exact *game.Exact
 	err   error
+	// verdict is on the players as they last were, and stands until one of them learns.
+	verdict *traces.Event
 }
 
-// solve sets c.exact, or says why it cannot. The game is the same in every episode, so a run solves it once.
+// solve sets c.solution, or says why it cannot. The game is the same in every episode, so a run solves it once.
 func (c *contest) solve() error {
 	if !c.modelled {
 		return errors.New("the game has an exact solution only on slotted radios, with no routing or wires")
 	}
 	p := c.app.part
-	s, ok := p.Memory[p.Name].(solution)
+	s, ok := p.Memory[p.Name].(*solution)
 	if !ok {
+		s = new(solution)
 		if s.exact, s.err = c.rules.Solve(c.app.settings.Resolution); s.err != nil {
-			s = solution{err: fmt.Errorf("the game is too large to solve exactly: %w", s.err)}
+			s = &solution{err: fmt.Errorf("the game is too large to solve exactly: %w", s.err)}
 		}
 		p.Memory[p.Name] = s
 	}
-	c.exact = s.exact
+	c.solution = s
 	return s.err
 }
 
@@ -50,20 +54,28 @@ func (c *contest) judge() {
 		return
 	}
 	events.Declare(solved()).Emit(traces.Event{Node: traces.NoNode, X: c.exact.Values[0]})
+	if c.verdict == nil || slices.ContainsFunc(c.sides[:], (*seated).learns) {
+		c.verdict = c.bestReplies()
+	}
+	if c.verdict != nil {
+		events.Declare(judged()).Emit(*c.verdict)
+	}
+}
+
+// bestReplies returns the event that judges the players, or nil with a note that says why not.
+func (c *contest) bestReplies() *traces.Event {
 	var policies [2]games.Policy
 	for side, s := range c.sides {
 		for _, point := range c.exact.Points {
 			strategy := c.strategy(Side(side), point)
 			if strategy == nil {
-				events.Note(fmt.Sprintf("exploitability is null, since the agent %q of %s cannot state its strategy", s.kind, s.Part.Name))
-				return
+				c.app.part.Events.Note(fmt.Sprintf("exploitability is null, since the agent %q of %s cannot state its strategy", s.kind, s.Part.Name))
+				return nil
 			}
 			policies[side] = append(policies[side], strategy)
 		}
 	}
-	events.Declare(judged()).Emit(traces.Event{
-		Node: traces.NoNode, X: c.exact.WorstCase(policies[Defender])[0], Y: c.exact.BestCase(policies[Attacker])[0],
-	})
+	return &traces.Event{Node: traces.NoNode, X: c.exact.WorstCase(policies[Defender])[0], Y: c.exact.BestCase(policies[Attacker])[0]}
 }
 
 // strategy returns the chance of each of a side's moves in a state, or nil if its agent cannot say.
@@ -110,7 +122,7 @@ func (c *contest) inspect() {
 			}
 			add(name, side, "chance", c.strategy(side, state))
 			add(name, side, "value", c.values(side, state))
-			if c.exact != nil {
+			if c.solution != nil && c.exact != nil {
 				at := c.exact.Find(c.rules.Space, state)
 				add(name, side, "exact_chance", c.equilibrium(side)[at])
 				add(name, side, "exact_value", c.exact.MoveValues(at)[side])
