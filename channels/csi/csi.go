@@ -65,7 +65,7 @@ type Place struct{ X, Y float64 }
 type Field struct {
 	Settings *Settings
 
-	source  sequence
+	source  engine.Stream
 	random  rand.Rand
 	bridges []bridge
 	rays    *rays
@@ -103,19 +103,8 @@ func (f *Field) Link(stream engine.Stream) Link {
 // Mix sets a state to scale times another, plus the stream's complex Gaussian noise with that amplitude.
 func (f *Field) Mix(into State, scale float64, from State, amplitude float64, noise engine.Stream) {
 	const perPart = 0.7071067811865476
-	f.source, amplitude, from = sequence(noise), amplitude*perPart, from[:len(into)]
+	f.source, amplitude, from = noise, amplitude*perPart, from[:len(into)]
 	for i, x := range from {
 		into[i] = float64(scale*x) + float64(amplitude*f.random.NormFloat64())
 	}
-}
-
-// sequence is the generator SplitMix64, which costs nothing to start on a stream.
-type sequence uint64
-
-func (s *sequence) Uint64() uint64 {
-	*s += 0x9e3779b97f4a7c15
-	z := uint64(*s)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
 }

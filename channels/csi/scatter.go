@@ -45,7 +45,7 @@ func (l *scatteredLink) At(_ engine.Time, first, second Place) State {
 	l.ends = [2]Place{first, second}
 	clear(l.state)
 	const spacing = 256 / rayCount
-	circle, random := &l.rays.circle, sequence(l.stream)
+	circle, random := &l.rays.circle, l.stream
 	turn := random.Uint64()
 	var arrivals [rayCount]uint8 // shuffled, so that the two ends' movements act independently
 	for ray := range uint64(rayCount) {
