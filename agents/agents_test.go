@@ -217,8 +217,8 @@ func TestRefusals(t *testing.T) {
 		d    *agents.Decision
 		want string
 	}{
-		{"bandit", stateless, "these do: random, fixed, optimum, spy"},
-		{"learning-automaton", d, "no bounds, so a win cannot be told from a loss; these do: random, fixed, q-learning, sarsa, bandit, spy"},
+		{"bandit", stateless, "these do: random, fixed, external, optimum, spy"},
+		{"learning-automaton", d, "no bounds, so a win cannot be told from a loss; these do: random, fixed, external, q-learning, sarsa, bandit, spy"},
 		{"optimum", d, "a rule of other decisions"},
 		{"sarsaa", d, `did you mean "sarsa"?`},
 		{"", d, "a number has no meaning"},

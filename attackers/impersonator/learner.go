@@ -21,6 +21,7 @@ type learner struct {
 
 	genuine         int
 	sent, delivered float64
+	parts           [2]float64
 }
 
 func (c *campaign) level(action int) float64 {
@@ -30,9 +31,9 @@ func (c *campaign) level(action int) float64 {
 func (c *campaign) learn() error {
 	s, most := c.Learning, c.mostShare()/(1-c.mostShare())
 	d := &agents.Decision{
-		Name: c.Name, Help: "the share of frames that it forges in its next slot", Attacks: true,
+		Name: c.Name, Help: "the share of frames that it forges in its next slot",
 		Features: []string{"delivered_share", "share"}, States: successBins, Actions: s.Levels + 1,
-		RewardLow: -s.Cost * most, RewardHigh: max(0, s.Gain-s.Cost) * most,
+		RewardLow: -s.Cost * most, RewardHigh: max(0, s.Gain-s.Cost) * most, RewardParts: []string{"gain", "cost"},
 		Defaults: map[string]kind.Table{"bandit": {"use_state": false}, "learning-automaton": {"use_state": false}},
 	}
 	for action := range d.Actions {
@@ -51,7 +52,8 @@ func (c *campaign) learn() error {
 func (l *learner) count() {
 	c, s := l.campaign, l.campaign.Learning
 	if l.genuine == s.PacketsPerSlot {
-		l.agent.Reward(l.choice, (float64(s.Gain*l.delivered)-float64(s.Cost*l.sent))/float64(l.genuine))
+		l.parts = [...]float64{s.Gain * l.delivered / float64(l.genuine), -s.Cost * l.sent / float64(l.genuine)}
+		l.agent.Report(l.choice, agents.Outcome{Reward: l.parts[0] + l.parts[1], Parts: l.parts[:]})
 		success := min(1, l.delivered/max(1, l.sent))
 		l.seen.State = min(successBins-1, int(successBins*success))
 		l.seen.Features[0], l.seen.Features[1] = float32(success), float32(c.share)

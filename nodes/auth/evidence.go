@@ -23,6 +23,10 @@ const (
 	rejectedForged
 )
 
+func verdictNames() []string {
+	return []string{"accepted_genuine", "rejected_genuine", "accepted_forged", "rejected_forged"}
+}
+
 func (v verdict) code() (code int64) {
 	if v.forged {
 		code = acceptedForged
@@ -44,7 +48,13 @@ func (t *tally) misses() float64      { return traces.Ratio(t[acceptedForged], t
 
 // payoff returns the mean for a packet.
 func (t *tally) payoff(p detection.Payoff) float64 {
-	return traces.Ratio(portable.Dot(t[:], []float64{p.AcceptGenuine, p.RejectGenuine, p.AcceptForged, p.RejectForged}), t.packets())
+	each := earnings(p)
+	return traces.Ratio(portable.Dot(t[:], each[:]), t.packets())
+}
+
+// earnings lists the payoff of each verdict, by code.
+func earnings(p detection.Payoff) [4]float64 {
+	return [...]float64{p.AcceptGenuine, p.RejectGenuine, p.AcceptForged, p.RejectForged}
 }
 
 // Distances are counted in bins of 1/200 up to 2, and of 1/4 from there. The last bin holds all beyond 100.

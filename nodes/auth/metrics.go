@@ -8,8 +8,7 @@ import (
 
 func tested() traces.Type {
 	return traces.Type{Name: "tested", Node: "receiver", Peer: "claimed", Packet: "packet", A: "slot", B: "verdict",
-		X: "distance", Y: "relative_gain", Z: "threshold",
-		Labels: []string{"accepted_genuine", "rejected_genuine", "accepted_forged", "rejected_forged"}}
+		X: "distance", Y: "relative_gain", Z: "threshold", Labels: verdictNames()}
 }
 
 // modelled gives the parameters of the closed forms, or no tones where they do not hold.

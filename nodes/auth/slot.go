@@ -26,7 +26,8 @@ type slot struct {
 	choice   agents.Choice
 	seen     agents.Observation
 	features [5]float32
-	evidence *evidence // for the optimum alone
+	parts    [len(tally{})]float64 // of the reward, by verdict
+	evidence *evidence             // for the optimum alone
 }
 
 func (d *defender) level(action int) float64 {
@@ -41,7 +42,8 @@ func (d *defender) decision() *agents.Decision {
 		States:    rateBins * rateBins,
 		Actions:   d.Levels + 1,
 		RewardLow: min(p.RejectGenuine, p.AcceptForged), RewardHigh: max(p.AcceptGenuine, p.RejectForged),
-		Rules: map[string]agents.Rule{optimum: d.optimum},
+		RewardParts: verdictNames(),
+		Rules:       map[string]agents.Rule{optimum: d.optimum},
 		// A threshold does not change the channel, so only the paper's two learners look at the state or ahead.
 		Defaults: map[string]kind.Table{"sarsa": papers, "q-learning": papers,
 			"bandit": {"use_state": false, "confidence": 0.7}, "learning-automaton": {"use_state": false}},
@@ -84,7 +86,10 @@ func (r *receiver) count(v verdict) {
 		return
 	}
 	if s.agent != nil {
-		s.agent.Reward(s.choice, s.payoff(r.payoff()))
+		for code, each := range earnings(r.payoff()) {
+			s.parts[code] = s.tally[code] * each / float64(s.packets)
+		}
+		s.agent.Report(s.choice, agents.Outcome{Reward: s.payoff(r.payoff()), Parts: s.parts[:]})
 		falseAlarms, misses, packets := orZero(s.falseAlarms()), orZero(s.misses()), float64(s.packets)
 		s.seen.State = rateBins*bin(falseAlarms) + bin(misses)
 		s.features = [...]float32{float32(falseAlarms), float32(misses), float32(s.forged() / packets),
