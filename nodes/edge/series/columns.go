@@ -2,8 +2,10 @@ package series
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fogwar/engine/table"
@@ -78,6 +80,30 @@ func sortColumns(t *table.Table, names []string, firstColumn string) (readings [
 		return readings, max(class, 0), nil
 	}
 	return slices.Insert(readings, 0, 0), class, nil
+}
+
+// checkOrder refuses readings whose names, such as h0, h1, h10, h2, say that they are not in order of time.
+func checkOrder(names []string, columns []int) error {
+	if names == nil {
+		return nil
+	}
+	const digits = "0123456789"
+	stem := strings.TrimRight(names[columns[0]], digits)
+	var numbers []int
+	for _, column := range columns {
+		text, ok := strings.CutPrefix(names[column], stem)
+		number, err := strconv.Atoi(text)
+		if !ok || err != nil || strings.HasSuffix(stem, "-") { // t-2, t-1 count down
+			return nil
+		}
+		numbers = append(numbers, number)
+	}
+	for i := 1; i < len(numbers); i++ {
+		if numbers[i] < numbers[i-1] {
+			return fmt.Errorf("column %.40q comes after %.40q; put the readings in order of time, and number them upwards", names[columns[i]], names[columns[i-1]])
+		}
+	}
+	return nil
 }
 
 // classes returns the cells of a column, unless they all differ, as dates and numbers of rows do.

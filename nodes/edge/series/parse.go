@@ -82,6 +82,9 @@ func Parse(data []byte, format Format) (*Set, error) {
 	case format.Length != 0 && format.Length != readings:
 		return nil, fmt.Errorf("a row has %d readings, but length is %d; leave length out, or name the column to cut into windows", readings, format.Length)
 	}
+	if err := checkOrder(names, columns); err != nil {
+		return nil, err
+	}
 	return rows(t, columns, class)
 }
 

@@ -77,16 +77,17 @@ func TestOnlyClassesAreLabels(t *testing.T) {
 func TestRefusalsNameTheCause(t *testing.T) {
 	const tail = ",0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5\n"
 	for text, want := range map[string]string{
-		"":                                     "no rows",
-		"5,7,9\n6,8,4":                         "set first_column",
-		"time,temp,rh\n1,20.5,50\n2,21.5,55.5": "name the column",
-		"1.5\n2.5\n":                           "set length",
-		"1,1.5" + tail + "2" + tail:            "line 2: 9 values",
-		"1,1.5" + tail + "2,NaN" + tail:        `line 2: "NaN" in column 2`,
-		"1,1.5" + tail + "2," + tail:           "line 2: column 2 has no value",
-		"a,1e200" + tail:                       "beyond the limit",
-		"a,b,c,class\n1,0.5,0.5,1\n":           "set first_column",
-		"1" + strings.Repeat(",0.5", 5000):     "the limit is 4096",
+		"":                                      "no rows",
+		"5,7,9\n6,8,4":                          "set first_column",
+		"time,temp,rh\n1,20.5,50\n2,21.5,55.5":  "name the column",
+		"id,h0,h1,h10,h2,h3,h4,h5,h6\n1" + tail: `"h2" comes after "h10"`,
+		"1.5\n2.5\n":                            "set length",
+		"1,1.5" + tail + "2" + tail:             "line 2: 9 values",
+		"1,1.5" + tail + "2,NaN" + tail:         `line 2: "NaN" in column 2`,
+		"1,1.5" + tail + "2," + tail:            "line 2: column 2 has no value",
+		"a,1e200" + tail:                        "beyond the limit",
+		"a,b,c,class\n1,0.5,0.5,1\n":            "set first_column",
+		"1" + strings.Repeat(",0.5", 5000):      "the limit is 4096",
 	} {
 		if _, err := series.Parse([]byte(text), series.Format{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
