@@ -51,6 +51,7 @@ type stream struct {
 	features [2 * seenWindows]float32
 	suspects int // a bit for each earlier window
 	seen     agents.Observation
+	moment   *agents.Moment // of seen
 	values   [2]float64
 	track    track
 	planned  windows.Verdict // by the mean-variance rule
@@ -105,6 +106,7 @@ func (d *defender) guard(edges []*nodes.Node) error {
 			continue
 		}
 		s.agent = d.seat.Agent(sensor.To.ID, traces.NoNode)
+		s.moment = s.agent.Moment(&s.seen)
 		if rule, ok := s.agent.Learner().(*meanVariance); ok {
 			if d.Distance != "dtw" {
 				return kind.Errorf("distance", "mean-variance compares rounds by dtw alone")
@@ -161,7 +163,7 @@ func (s *stream) observe() {
 
 func (s *stream) recordValue(action int) {
 	if learner, ok := s.agent.Learner().(agents.Discounter); ok && s.valued.Wanted() {
-		learner.Values(s.agent.Moment(&s.seen), s.values[:])
+		learner.Values(s.moment, s.values[:])
 		s.valued.Emit(traces.Event{Node: s.sensor.To.ID, Peer: s.sensor.From.ID, X: s.values[action], Y: learner.Discounting()})
 	}
 }

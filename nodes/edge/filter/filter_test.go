@@ -139,3 +139,15 @@ func TestMeanVarianceFindsTheLiar(t *testing.T) {
 		near(t, m, "genuine", 6*350*0.9, 50)
 	}
 }
+
+func TestWindowsDoNotAllocate(t *testing.T) {
+	for _, agent := range []string{"double-dqn", "bayes-filter", "mean-variance"} {
+		allocations := func(duration string) float64 {
+			s := scenariotest.Load(t, twin, "duration="+duration, "training.episodes=1", "training.duration=100s", "nodes.sensor.count=2", prefix+"agent="+agent)
+			return testing.AllocsPerRun(1, func() { scenariotest.Run(t, s, 1) })
+		}
+		if extra := allocations("2000s") - allocations("1000s"); extra > 100 {
+			t.Errorf("%s: %v allocations for 2,000 more windows", agent, extra)
+		}
+	}
+}
