@@ -25,8 +25,8 @@ type Pool struct {
 	teams   map[teamKey]*team
 	order   []*team
 	curves  map[string]*curve
-	chosen  map[[2]string]Kind // by agent and decision
-	trained map[string]*Policy // by agent, from another scenario
+	chosen  map[[2]string]kind.Table // by agent and decision, the settings that fit
+	trained map[string]*Policy       // by agent, from another scenario
 	guest   *guest
 	episode Episode
 }
@@ -59,7 +59,7 @@ type teamKey struct{ agent, decision string }
 // NewPool returns the pool for a run with the given [agents.NAME] tables.
 func NewPool(kinds []kind.Kind, specs map[string]*Spec, stream engine.Stream) *Pool {
 	return &Pool{kinds: kinds, specs: specs, stream: stream, teams: map[teamKey]*team{},
-		curves: map[string]*curve{}, chosen: map[[2]string]Kind{}, trained: map[string]*Policy{}}
+		curves: map[string]*curve{}, chosen: map[[2]string]kind.Table{}, trained: map[string]*Policy{}}
 }
 
 // Begin moves the pool to a new world, before that world's components are built.
@@ -181,7 +181,7 @@ func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
 	if t != nil && p.chosen[[2]string{ref.Name, d.Name}] != nil && t.shape.sameShape(d) {
 		return t, nil
 	}
-	k, err := p.fit(spec, d)
+	k, filled, err := p.fit(spec, d)
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +195,7 @@ func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
 	if !t.shape.sameShape(d) && !t.local() {
 		return nil, fmt.Errorf("agent %q cannot serve both %s and %s: they differ in what they observe or may do", ref.Name, t.shape.Name, d.Name)
 	}
-	p.chosen[[2]string{ref.Name, d.Name}] = k
+	p.chosen[[2]string{ref.Name, d.Name}] = filled
 	return t, nil
 }
 
@@ -216,31 +216,40 @@ func (p *Pool) spec(ref Ref) (*Spec, error) {
 }
 
 // fit returns the spec's kind with the decision's defaults, or an error that lists the kinds that would fit.
-func (p *Pool) fit(spec *Spec, d *Decision) (Kind, error) {
-	k, err := p.settings(spec.KindName, spec.Settings, d)
+func (p *Pool) fit(spec *Spec, d *Decision) (Kind, kind.Table, error) {
+	k, filled, err := p.settings(spec.KindName, spec.Settings, d)
 	if err == nil {
-		return k, nil
+		return k, filled, nil
 	}
 	var fitting []string
 	for _, name := range kind.Names(p.kinds, Family) {
-		if _, err := p.settings(name, nil, d); err == nil {
+		if _, _, err := p.settings(name, nil, d); err == nil {
 			fitting = append(fitting, name)
 		}
 	}
-	return nil, fmt.Errorf("%q does not fit this decision: %w; these do: %s", spec.KindName, err, strings.Join(fitting, ", "))
+	return nil, nil, fmt.Errorf("%q does not fit this decision: %w; these do: %s", spec.KindName, err, strings.Join(fitting, ", "))
 }
 
-func (p *Pool) settings(name string, given kind.Table, d *Decision) (Kind, error) {
+func (p *Pool) settings(name string, given kind.Table, d *Decision) (Kind, kind.Table, error) {
 	table := kind.Merge(kind.Merge(d.Defaults[name], given), kind.Table{"kind": name})
-	settings, _, err := (&kind.Decoder{Kinds: p.kinds}).Choose(Family, table)
+	settings, filled, err := (&kind.Decoder{Kinds: p.kinds}).Choose(Family, table)
 	if err != nil {
-		return nil, errors.New(err.Error()) // its key is not one of the component's
+		return nil, nil, errors.New(err.Error()) // its key is not one of the component's
 	}
 	k, ok := settings.(Kind)
 	if !ok {
-		return nil, errors.New("its settings do not implement agents.Kind")
+		return nil, nil, errors.New("its settings do not implement agents.Kind")
 	}
-	return k, k.Fits(d)
+	return k, filled, k.Fits(d)
+}
+
+// Settings returns, by decision, its learner's settings with the defaults that suit that decision filled in.
+func (p *Pool) Settings() map[string]kind.Table {
+	settings := map[string]kind.Table{}
+	for key, filled := range p.chosen {
+		settings[key[1]] = filled
+	}
+	return settings
 }
 
 // Decisions lists the names of the decisions that have been seated.

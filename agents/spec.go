@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"maps"
 	"reflect"
 
 	"fogwar/engine/kind"
@@ -45,7 +46,8 @@ type Spec struct {
 	Settings kind.Table // the kind's own keys as the scenario gave them, which go over each decision's defaults
 }
 
-// DecodeSpec checks an [agents.NAME] table, and returns it with the kind's general defaults filled in.
+// DecodeSpec checks an [agents.NAME] table, and returns it with the common keys' defaults filled in.
+// The kind's own depend on the decision: see Pool.Settings.
 func DecodeSpec(d *kind.Decoder, raw any) (*Spec, kind.Table, error) {
 	spec := &Spec{Settings: kind.Table{}}
 	_, filled, err := d.Choose(Family, raw, &spec.Common)
@@ -62,9 +64,11 @@ func DecodeSpec(d *kind.Decoder, raw any) (*Spec, kind.Table, error) {
 			spec.Settings[key] = value
 		}
 	}
-	delete(spec.Settings, "kind")
-	for _, key := range kind.Keys(&spec.Common) {
-		delete(spec.Settings, key.Name)
+	shown := maps.Clone(spec.Settings)
+	for _, key := range append(kind.Keys(&spec.Common), kind.Key{Name: "kind"}) {
+		if delete(spec.Settings, key.Name); filled[key.Name] != nil {
+			shown[key.Name] = filled[key.Name]
+		}
 	}
-	return spec, filled, nil
+	return spec, shown, nil
 }

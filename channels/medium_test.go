@@ -148,7 +148,8 @@ func TestPathLossLaws(t *testing.T) {
 
 func TestFasterRatesNeedMoreSINR(t *testing.T) {
 	needed := func(c *channels.Curve) (db float64) {
-		for db = -10; c.Hazard(channels.FromDB(db))*1e6 > 0.1; db += 0.1 {
+		for db = -10; c.Hazard(channels.FromDB(db))*1e6 > 0.1; {
+			db += 0.1
 		}
 		return db
 	}

@@ -21,14 +21,6 @@ func (s *Site) At(now engine.Time) Point {
 	return s.leg.At(now)
 }
 
-// Speed returns the present speed, in metres a second.
-func (s *Site) Speed() float64 {
-	if s.leg == nil {
-		return 0
-	}
-	return s.leg.Speed()
-}
-
 // LinkStream returns the stream of a pair of sites, the same in both directions.
 func (m *Medium) LinkStream(a, b *Site) engine.Stream {
 	return m.stream.Index(int(a.Stream + b.Stream))

@@ -102,7 +102,7 @@ func (w *World) AddGroup(name string, positions []channels.Point, intruder bool)
 func (w *World) GroupStream(name string) engine.Stream { return w.Stream.Named("nodes").Named(name) }
 
 // Position returns where the node is now.
-func (n *Node) Position() channels.Point { return n.Site.At(n.World.Engine.Now()) }
+func (n *Node) Position() channels.Point { return n.At(n.World.Engine.Now()) }
 
 // MaxPayload returns the most bytes that Flow.Send can carry from this node, on whichever radios the packet may cross.
 func (n *Node) MaxPayload() int {

@@ -120,19 +120,19 @@ func TestTheTraceTellsWhereNodesAre(t *testing.T) {
 	}
 }
 
-func TestANodeTellsItsPositionAndSpeed(t *testing.T) {
+func TestANodeTellsItsPosition(t *testing.T) {
 	s := scenariotest.Load(t, "[nodes.car]\nmobility = { kind = 'bonnmotion', file.text = '0 0 0  10 30 40' }")
 	var seen []string
 	watch := func(w *nodes.World) {
 		w.Engine.Every(4*engine.Second, 10*engine.Second, func() bool {
-			seen = append(seen, fmt.Sprintf("%.0f %.0f", w.Nodes[0].Position(), w.Nodes[0].Speed()))
+			seen = append(seen, fmt.Sprintf("%.0f", w.Nodes[0].Position()))
 			return len(seen) < 2
 		})
 	}
 	if _, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: watch}); err != nil {
 		t.Fatal(err)
 	}
-	if want := []string{"{12 16 0} 5", "{30 40 0} 0"}; !slices.Equal(seen, want) {
+	if want := []string{"{12 16 0}", "{30 40 0}"}; !slices.Equal(seen, want) {
 		t.Errorf("got %q, want %q", seen, want)
 	}
 }

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
 
 	"fogwar/channels"
 	"fogwar/engine"
+	"fogwar/engine/kind"
 	"fogwar/nodes"
 	"fogwar/scenarios"
 )
@@ -37,7 +40,7 @@ func (p *program) checkCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("--at: %w", err)
 			}
-			return p.printChecked(scenario, listNodes(world, positions), asJSON)
+			return p.printChecked(scenario, world.Agents.Settings(), listNodes(world, positions), asJSON)
 		},
 	}
 	addSetFlag(command, &sets)
@@ -68,16 +71,23 @@ func listNodes(w *nodes.World, positions []channels.Point) []listedNode {
 // listedInText is how many nodes of a group the plain listing shows.
 const listedInText = 10
 
-func (p *program) printChecked(s *scenarios.Scenario, listed []listedNode, asJSON bool) error {
+func (p *program) printChecked(s *scenarios.Scenario, decisions map[string]kind.Table, listed []listedNode, asJSON bool) error {
 	if asJSON {
-		return writeJSON(p.stdout, map[string]any{"settings": s.Settings, "nodes": listed})
+		return writeJSON(p.stdout, map[string]any{"settings": s.Settings, "decisions": decisions, "nodes": listed})
 	}
 	encoder := toml.NewEncoder(p.stdout)
 	encoder.Indent = ""
 	if err := encoder.Encode(s.Settings); err != nil {
 		return err
 	}
-	text := fmt.Appendf(nil, "\n# %d nodes, up to %d of each group here; --json lists them all\n", len(listed), listedInText)
+	var text []byte
+	for _, decision := range slices.Sorted(maps.Keys(decisions)) {
+		text = fmt.Appendf(text, "\n# The agent of %s has:\n", decision)
+		for _, key := range slices.Sorted(maps.Keys(decisions[decision])) {
+			text = fmt.Appendf(text, "#   %s = %v\n", key, decisions[decision][key])
+		}
+	}
+	text = fmt.Appendf(text, "\n# %d nodes, up to %d of each group here; --json lists them all\n", len(listed), listedInText)
 	for _, n := range listed {
 		if n.Index < listedInText {
 			text = fmt.Appendf(text, "# %d: %s[%d] at %.2f %s\n", n.ID, n.Group, n.Index, n.Position, n.Attacker)
