@@ -9,10 +9,14 @@ import (
 
 // Request broadcasts a new route request, whatever the rate limit.
 func (r *Router) Request(destination nodes.ID, ttl int, destinationOnly bool) {
+	r.request(destination, ttl, destinationOnly, false)
+}
+
+func (r *Router) request(destination nodes.ID, ttl int, destinationOnly, guided bool) {
 	r.sequence++
 	r.requestID++
 	m := Message{Class: nodes.RouteRequest, TTL: uint8(ttl), RequestID: r.requestID, UnknownSequence: true,
-		DestinationOnly: destinationOnly, Gratuitous: r.settings.GratuitousReplies,
+		DestinationOnly: destinationOnly, Gratuitous: r.settings.GratuitousReplies, Multipath: r.multipath != nil, Guided: guided,
 		Origin: r.node.ID, OriginSequence: r.sequence, Destination: destination}
 	if entry := r.find(destination); entry != nil && entry.known {
 		m.Sequence, m.UnknownSequence = entry.sequence, false
@@ -43,6 +47,9 @@ func (r *Router) handleRequest(m *Message, from nodes.ID) {
 		if !m.UnknownSequence && Newer(m.Sequence, r.sequence) {
 			r.sequence = m.Sequence
 		}
+		if m.Multipath && r.multipath != nil && r.announceFor(m) {
+			return
+		}
 		r.Send(&Message{Class: nodes.RouteReply, Origin: m.Origin, Destination: m.Destination, Sequence: r.sequence,
 			Lifetime: settings.myRouteTimeout()}, back.next)
 		return
@@ -67,7 +74,7 @@ func (r *Router) answerOrRelay(m *Message, from nodes.ID, back *route) {
 		if relayed.TTL, relayed.Hops = m.TTL-1, m.Hops+1; fresh {
 			relayed.Sequence, relayed.UnknownSequence = onward.sequence, false
 		}
-		r.Send(&relayed, nodes.Broadcast)
+		r.Send(&relayed, r.guide(m, onward, from))
 	}
 }
 
@@ -89,6 +96,11 @@ func (r *Router) handleReply(m *Message, from nodes.ID) {
 	}
 	onward := r.entry(m.Destination)
 	improved := onward.offer(from, m.Sequence, m.Hops+1, now+m.Lifetime)
+	if r.multipath != nil {
+		if c := r.consider(onward, m, from); c != nil && m.Origin == nodes.Broadcast && !r.node.Group.Intruder {
+			c.heard(m)
+		}
+	}
 	if r.found(onward); m.Origin == r.node.ID || !onward.learned || r.node.Group.Intruder {
 		return
 	}

@@ -38,9 +38,24 @@ func (h *hooks) admit(m *Message, from nodes.ID) bool {
 	return true
 }
 
-// ChooseNextHop lets fn replace the next hop of each packet that has a route.
+// ChooseNextHop lets fn replace the next hop of each packet that has a route. Any of NextHops is free of loops.
+// A router has one such function at most, and HasChooser tells whether it is taken.
 func (r *Router) ChooseNextHop(fn func(p *nodes.Packet, usual nodes.ID) nodes.ID) {
 	r.hooked().choose = fn
+}
+
+// HasChooser reports whether ChooseNextHop has been called.
+func (r *Router) HasChooser() bool { return r.hooks != nil && r.hooks.choose != nil }
+
+// Divert shows fn each packet and message that the router sends, before the link has it.
+// If fn returns true it has taken over the frame, and must release it.
+func (r *Router) Divert(fn func(f *nodes.Frame) bool) {
+	submit := r.submit
+	r.submit = func(f *nodes.Frame) {
+		if !fn(f) {
+			submit(f)
+		}
+	}
 }
 
 // Route is a valid route, as others may read it.

@@ -46,7 +46,7 @@ func (r *Router) Finished(f *nodes.Frame, outcome nodes.Reason) {
 
 func (r *Router) retried(f *nodes.Frame) {
 	entry := r.active(f.Target)
-	if !f.Routed || !r.node.Up() || entry != nil && (entry.next == f.To || r.hooks != nil && r.hooks.choose != nil) {
+	if !f.Routed || !r.node.Up() || entry != nil && (entry.next == f.To || r.multipath != nil || r.HasChooser()) {
 		r.node.Submit(f)
 		return
 	}
@@ -57,7 +57,7 @@ func (r *Router) retried(f *nodes.Frame) {
 
 // salvage sends on a packet whose next hop has failed, if there is a route or a search for one, or it started here.
 func (r *Router) salvage(p *nodes.Packet) {
-	if p.Source == r.node.ID || r.active(p.Target) != nil || r.searchFor(p.Target) != nil {
+	if p.Source == r.node.ID || r.multipath != nil || r.active(p.Target) != nil || r.searchFor(p.Target) != nil {
 		held := r.node.World.Hold(p)
 		r.Route(&held.Packet, r.node.ID)
 		held.Release()
@@ -67,7 +67,7 @@ func (r *Router) salvage(p *nodes.Packet) {
 // repair starts a local repair (6.12), if the packet's route goes by the lost neighbour and its end is near.
 func (r *Router) repair(p *nodes.Packet, neighbour nodes.ID) {
 	entry := r.active(p.Target)
-	if !r.settings.LocalRepair || p.Source == r.node.ID || entry == nil || entry.next != neighbour ||
+	if !r.settings.LocalRepair || r.multipath != nil || p.Source == r.node.ID || entry == nil || entry.next != neighbour ||
 		10*int(entry.hops) > 3*r.settings.NetDiameter {
 		return
 	}
@@ -95,7 +95,7 @@ func (r *Router) giveUpRepair(s *search) {
 func (r *Router) BreakLink(neighbour nodes.ID) {
 	m, to := r.composeError(), nobody
 	r.each(func(entry *route) {
-		if entry.next == neighbour {
+		if !r.bypass(entry, neighbour) {
 			entry.invalidate(r.engine.Now())
 			to = m.list(entry, to)
 		}
@@ -116,7 +116,7 @@ func (r *Router) handleError(received *Message, from nodes.ID) {
 	m.NoDelete = received.NoDelete
 	for _, lost := range received.Unreachable {
 		entry := r.active(lost.Destination)
-		if entry == nil || entry.next != from {
+		if entry == nil || m.NoDelete && entry.next != from || !m.NoDelete && r.bypass(entry, from) {
 			continue
 		}
 		if !m.NoDelete {

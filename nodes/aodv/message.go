@@ -13,9 +13,11 @@ type Message struct {
 	DestinationOnly          bool // the D flag
 	Gratuitous               bool // the G flag
 	NoDelete                 bool // an error's N flag: the route was repaired
+	Multipath                bool // a request's origin keeps several next hops, and asks for the reply to be flooded
+	Guided                   bool // a request may follow old routes
 	RequestID                uint32
-	Origin, Destination      nodes.ID
-	OriginSequence, Sequence uint32 // Sequence is the destination's
+	Origin, Destination      nodes.ID // the Origin of a flooded reply is nodes.Broadcast
+	OriginSequence, Sequence uint32   // Sequence is the destination's
 	Lifetime                 engine.Time
 	Unreachable              []Unreachable
 }

@@ -9,14 +9,15 @@ import (
 
 // Router is one node's AODV.
 type Router struct {
-	node     *nodes.Node
-	engine   *engine.Engine
-	settings *Settings
-	network  *network
-	table    table
-	searches []*search
-	hooks    *hooks
-	hello    *greeter // nil without hellos
+	node      *nodes.Node
+	engine    *engine.Engine
+	settings  *Settings
+	network   *network
+	table     table
+	searches  []*search
+	hooks     *hooks
+	hello     *greeter   // nil without hellos
+	multipath *multipath // nil with one next hop
 
 	sequence, requestID uint32
 	waiting             int        // packets in all searches
@@ -32,6 +33,9 @@ func (s *Settings) Attach(n *nodes.Node) (nodes.Router, error) {
 	r.submit, r.retry = n.Submit, r.retried
 	if s.Hellos {
 		r.hello = newGreeter(r)
+	}
+	if s.Multipath != "off" {
+		r.KeepNextHops()
 	}
 	return r, nil
 }
@@ -58,6 +62,9 @@ func (r *Router) Route(p *nodes.Packet, from nodes.ID) {
 		r.forward(p, entry)
 	case own || r.searchFor(p.Target) != nil:
 		r.await(p)
+	case r.multipath != nil:
+		r.refuse(p.Target, from)
+		r.await(p)
 	default:
 		r.node.Drop(p, nodes.NoRoute)
 		r.refuse(p.Target, from)
@@ -68,8 +75,14 @@ func (r *Router) forward(p *nodes.Packet, entry *route) {
 	until := r.engine.Now() + r.settings.ActiveRouteTimeout
 	entry.extend(until)
 	next := entry.next
-	if r.hooks != nil && r.hooks.choose != nil {
+	if r.multipath != nil {
+		next = r.pick(entry)
+	}
+	if r.HasChooser() {
 		next = r.hooks.choose(p, next)
+	}
+	if r.multipath != nil {
+		r.used(entry, next, until)
 	}
 	if next != entry.destination {
 		r.keepAlive(next, next, until)
@@ -77,7 +90,9 @@ func (r *Router) forward(p *nodes.Packet, entry *route) {
 	if r.hello != nil {
 		r.hello.activate()
 	}
-	r.node.Transmit(p, next)
+	f := r.node.World.Hold(p)
+	f.From, f.To = r.node.ID, next
+	r.submit(f)
 }
 
 // Arrived implements nodes.Router. It keeps the way back alive (6.2).
@@ -151,7 +166,7 @@ func (r *Router) Send(m *Message, to nodes.ID) {
 	sent.Unreachable = list
 	f := r.network.flows[m.Class].Compose(r.node, to, r.settings.header()+m.bytes(), sent)
 	if to != nodes.Broadcast {
-		r.node.Submit(f)
+		r.submit(f)
 		return
 	}
 	if r.hello != nil {

@@ -71,7 +71,7 @@ func (s *search) send() {
 		s.timer = r.engine.After(wait, s.ask)
 		return
 	}
-	r.Request(s.destination, s.ttl, settings.DestinationOnly)
+	r.request(s.destination, s.ttl, settings.DestinationOnly, r.multipath != nil && s.floods == 0)
 	wait := 2 * settings.NodeTraversalTime * engine.Time(s.ttl+timeoutBuffer)
 	if s.ttl == settings.NetDiameter {
 		wait = settings.netTraversal() << s.floods

@@ -35,6 +35,7 @@ type Settings struct {
 	LinkFeedback       bool        `toml:"link_feedback" default:"true" help:"frames that the MAC gives up on are tried again, and then break the link"`
 	LinkFailures       int         `toml:"link_failures" default:"4" min:"1" max:"12" help:"times that the MAC gives up on one packet before its link is broken; 1 is the RFC's rule"`
 	LocalRepair        bool        `toml:"local_repair" default:"true" help:"a relay near the destination searches for a way round a broken link"`
+	Multipath          string      `toml:"multipath" default:"off" oneof:"off,failover,spread" help:"keeps several next hops, and takes another when one fails, or a random one for each packet; a trust defender turns off into failover"`
 	Headers            string      `toml:"headers" default:"compact" oneof:"compact,udp-ip" help:"8 bytes on each packet and message, or the 28 of IPv4 and UDP"`
 }
 

@@ -1,0 +1,162 @@
+package aodv
+
+import (
+	"slices"
+
+	"fogwar/engine"
+	"fogwar/nodes"
+)
+
+// MaxNextHops bounds the next hops kept for one destination.
+const MaxNextHops = 8
+
+// multipath is the state of a router that keeps several next hops.
+//
+// A node's rank for a destination is its sequence number, then its hop count, then its address. A rank only ever
+// improves, as losing a route raises the number. Every next hop has offered a better rank than the node's own,
+// so ranks improve along any path, and no path can return.
+type multipath struct {
+	spread  bool
+	choices map[nodes.ID]*choices
+	usable  []nodes.ID
+	announcer
+}
+
+// choices are the offers of one sequence number of a destination, with the fewest hops first.
+type choices struct {
+	router      *Router
+	destination nodes.ID
+	sequence    uint32
+	offers      []offer
+
+	// The announcement that is passed on once, when the offers of the nearer neighbours are in.
+	relayed bool
+	ttl     uint8
+	timer   engine.Timer
+	relay   func()
+}
+
+type offer struct {
+	neighbour nodes.ID
+	hops      uint8 // from the neighbour
+	expires   engine.Time
+}
+
+// KeepNextHops makes the router keep several next hops, as multipath = "failover" does, unless it does already.
+func (r *Router) KeepNextHops() {
+	if r.multipath == nil {
+		r.multipath = &multipath{spread: r.settings.Multipath == "spread", choices: map[nodes.ID]*choices{}}
+		r.multipath.announce = r.announced
+	}
+}
+
+// NextHops returns the neighbours by which a packet can go with no risk of a loop: those nearer to the destination,
+// or failing that, some that are as near. The slice is good until the router is next called.
+func (r *Router) NextHops(destination nodes.ID) []nodes.ID {
+	entry := r.active(destination)
+	switch {
+	case entry == nil:
+		return nil
+	case r.multipath == nil:
+		return []nodes.ID{entry.next}
+	}
+	usable := r.alternatives(entry)
+	if len(usable) == 0 {
+		usable = append(usable, entry.next)
+	}
+	return usable
+}
+
+// current returns the offers that go with the route as it is now, or nil.
+func (r *Router) current(entry *route) *choices {
+	if c := r.multipath.choices[entry.destination]; c != nil && entry.learned && c.sequence == entry.sequence {
+		return c
+	}
+	return nil
+}
+
+func (r *Router) alternatives(entry *route) []nodes.ID {
+	usable, c := r.multipath.usable[:0], r.current(entry)
+	if c == nil || entry.next == entry.destination {
+		return usable
+	}
+	nearer := false
+	for _, o := range c.offers {
+		if o.expires <= r.engine.Now() && o.neighbour != entry.next {
+			continue
+		}
+		if o.hops < entry.hops || !nearer && o.hops == entry.hops && o.neighbour < r.node.ID {
+			usable, nearer = append(usable, o.neighbour), o.hops < entry.hops
+		}
+	}
+	r.multipath.usable = usable
+	return usable
+}
+
+// consider notes a reply's offer, after the route has been updated by it. It returns nil if the offer is stale.
+func (r *Router) consider(entry *route, m *Message, from nodes.ID) *choices {
+	if !entry.learned || m.Sequence != entry.sequence {
+		return nil
+	}
+	c := r.multipath.choices[entry.destination]
+	if c == nil {
+		c = &choices{router: r, destination: entry.destination, sequence: m.Sequence}
+		c.relay, r.multipath.choices[entry.destination] = c.passOn, c
+	}
+	if c.sequence != m.Sequence {
+		c.sequence, c.offers, c.relayed = m.Sequence, c.offers[:0], false
+	}
+	if m.Hops < entry.hops || m.Hops == entry.hops && from < r.node.ID {
+		c.withdraw(from)
+		at := 0
+		for at < len(c.offers) && c.offers[at].hops <= m.Hops {
+			at++
+		}
+		c.offers = slices.Insert(c.offers, at, offer{from, m.Hops, r.engine.Now() + m.Lifetime})
+		c.offers = c.offers[:min(len(c.offers), MaxNextHops)]
+	}
+	return c
+}
+
+func (c *choices) withdraw(neighbour nodes.ID) {
+	c.offers = slices.DeleteFunc(c.offers, func(o offer) bool { return o.neighbour == neighbour })
+}
+
+// bypass withdraws a neighbour's offer for a valid route, and reports whether the route stands without it.
+func (r *Router) bypass(entry *route, neighbour nodes.ID) bool {
+	if r.multipath == nil {
+		return entry.next != neighbour
+	}
+	if c := r.current(entry); c != nil {
+		c.withdraw(neighbour)
+	}
+	if entry.next != neighbour {
+		return true
+	}
+	entry.next = nobody
+	usable := r.alternatives(entry)
+	if entry.next = neighbour; len(usable) > 0 {
+		entry.next = usable[0]
+	}
+	return len(usable) > 0
+}
+
+// pick returns the next hop for one packet.
+func (r *Router) pick(entry *route) nodes.ID {
+	if r.multipath.spread {
+		if usable := r.alternatives(entry); len(usable) > 1 {
+			return usable[r.upTo(engine.Time(len(usable)-1))]
+		}
+	}
+	return entry.next
+}
+
+// used makes a neighbour the route's own next hop, and keeps its offer alive as the packet will keep its route.
+func (r *Router) used(entry *route, neighbour nodes.ID, until engine.Time) {
+	c := r.current(entry)
+	for i := 0; c != nil && i < len(c.offers); i++ {
+		if o := &c.offers[i]; o.neighbour == neighbour {
+			entry.next, o.expires = neighbour, max(o.expires, until)
+		}
+	}
+}

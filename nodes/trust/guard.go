@@ -1,0 +1,167 @@
+package trust
+
+import (
+	"slices"
+
+	"fogwar/agents"
+	"fogwar/engine"
+	"fogwar/nodes"
+	"fogwar/nodes/aodv"
+	"fogwar/traces"
+)
+
+// The least that a neighbour may originate in a round by default, and an allowance for the headers of the node's own.
+const (
+	leastPacketLimit = 20
+	leastByteLimit   = 1280
+	headerBytes      = 32
+)
+
+// guard is the defence at one node. It knows only what that node has sent and heard.
+type guard struct {
+	*defence
+	node       *nodes.Node
+	router     *aodv.Router
+	byID       map[nodes.ID]*neighbour
+	neighbours []*neighbour // in the order met
+	own        traffic
+	forwarders map[nodes.ID]*forwarder // by destination
+	probesDue  []*neighbour
+	watchdog
+}
+
+// neighbour is what one node knows of another.
+type neighbour struct {
+	id              nodes.ID
+	trusted, barred bool
+	notable         bool // there is something to report: it has been watched, or has sent too much
+	relayed, intact outcomes
+	originated      traffic
+	observations    int
+	reported        []testimony
+	history         []float64 // of combined scores
+	direct, quality float64   // as last judged
+	admitter        *agents.Agent
+}
+
+func (d *defence) install(n *nodes.Node, router *aodv.Router) {
+	g := &guard{defence: d, node: n, router: router, byID: map[nodes.ID]*neighbour{}, forwarders: map[nodes.ID]*forwarder{}}
+	n.OnOriginate(g.originated)
+	n.OnReceive(g.received)
+	n.OnSubmit(g.submitted)
+	n.OnFinish(g.finished)
+	n.OnOverhear(g.heard)
+	router.OnMessage(g.screen)
+	router.ChooseNextHop(g.choose)
+	d.Engine.Every(engine.Time(d.StreamAt(n, "round").Uniform()*float64(d.Round)), d.Round, g.endRound)
+}
+
+func (g *guard) neighbour(id nodes.ID) *neighbour {
+	n := g.byID[id]
+	if n == nil {
+		n = &neighbour{id: id, trusted: g.trusted[id], direct: 1, quality: 1}
+		g.byID[id], g.neighbours = n, append(g.neighbours, n)
+	}
+	return n
+}
+
+func (g *guard) originated(p *nodes.Packet) nodes.Reason {
+	if p.Routed {
+		g.own.add(g.Engine.Now(), g.Round, int(p.Bytes)+headerBytes)
+	}
+	return nodes.Pass
+}
+
+func (g *guard) received(f *nodes.Frame) nodes.Reason {
+	if f.Class == nodes.Wired || f.From == g.node.ID {
+		return nodes.Pass
+	}
+	switch body := f.Body.(type) {
+	case *Report:
+		g.believe(body, g.neighbour(f.From))
+	case *aodv.Message:
+		if body.Class == nodes.RouteRequest && body.Origin == f.From {
+			g.meter(g.neighbour(f.From), f)
+		}
+	default:
+		if g.heard(f); f.Routed && f.Source == f.From {
+			n := g.neighbour(f.From)
+			if g.meter(n, f); !g.admits(n) {
+				g.refused.Emit(traces.Event{Node: g.node.ID, Peer: n.id, Packet: f.Number})
+				return nodes.ByDefender
+			}
+		}
+	}
+	return nodes.Pass
+}
+
+// screen keeps barred neighbours out of routes.
+func (g *guard) screen(m *aodv.Message, from nodes.ID) bool {
+	n := g.neighbour(from)
+	g.excuse(m, n)
+	// A barred neighbour that is itself the destination can be reached no better by another way.
+	return !n.barred || m.Class == nodes.RouteError || m.Class == nodes.RouteReply && m.Destination == from
+}
+
+// meter counts a frame that a neighbour originated.
+func (g *guard) meter(n *neighbour, f *nodes.Frame) {
+	if !n.trusted {
+		n.originated.add(g.Engine.Now(), g.Round, int(f.Length))
+		g.observe(n)
+	}
+}
+
+func (g *guard) indicators(n *neighbour) indicators {
+	start := g.Engine.Now() - g.Round
+	packets, bytes := n.originated.since(start)
+	ownPackets, ownBytes := g.own.since(start)
+	packetLimit, byteLimit := max(leastPacketLimit, 2*ownPackets), max(leastByteLimit, 2*ownBytes)
+	if g.PacketLimit != nil {
+		packetLimit = *g.PacketLimit
+	}
+	if g.ByteLimit != nil {
+		byteLimit = *g.ByteLimit
+	}
+	return indicators{n.relayed.share(), n.intact.share(), moderation(packets, packetLimit), moderation(bytes, byteLimit)}
+}
+
+// observe judges a neighbour after one more observation of it.
+func (g *guard) observe(n *neighbour) {
+	n.observations++
+	g.judge(n)
+}
+
+// judge adds a combined score to a neighbour's history, and bars or readmits it.
+func (g *guard) judge(n *neighbour) {
+	if len(n.history) == 0 {
+		n.history = make([]float64, 0, g.History)
+		g.met.Emit(traces.Event{Node: g.node.ID, Peer: n.id})
+	}
+	if len(n.history) == g.History {
+		n.history = slices.Delete(n.history, 0, 1)
+	}
+	seen := g.indicators(n)
+	n.direct, n.notable = g.Settings.direct(seen), n.notable || seen != indicators{1, 1, 1, 1}
+	n.history = append(n.history, g.combined(n.direct, n.indirect(), n.observations))
+	n.quality = g.Settings.quality(n.history)
+	if barred := n.quality < g.Threshold; barred != n.barred {
+		n.barred = barred
+		g.recordVerdict(n, seen)
+		if barred {
+			g.router.BreakLink(n.id)
+		}
+	}
+}
+
+func (g *guard) endRound() bool {
+	g.probesDue = g.probesDue[:0]
+	for _, n := range g.neighbours {
+		if n.barred && g.Probation {
+			g.probesDue = append(g.probesDue, n)
+		}
+	}
+	if g.Reports != "off" && g.node.Up() {
+		g.report()
+	}
+	return true
+}

@@ -1,0 +1,80 @@
+package trust
+
+import (
+	"math"
+	"slices"
+
+	"fogwar/nodes"
+	"fogwar/traces"
+)
+
+// Report is the body of a frame in which a node tells its neighbours its direct scores.
+type Report struct{ Scores []Score }
+
+// Score is one line of a report.
+type Score struct {
+	About nodes.ID
+	Level uint8 // the direct score, from 0 to FullTrust
+}
+
+// FullTrust is the level of a direct score of 1.
+const FullTrust = math.MaxUint8
+
+// On the air, a report has a type and a count, and each score a short address and a level.
+const (
+	reportBytes = 2
+	scoreBytes  = 3
+)
+
+// Broadcast sends scores from a node in as many reports as they take, and calls sent with the bytes of each.
+func Broadcast(flow *nodes.Flow, from *nodes.Node, scores []Score, sent func(bytes int)) {
+	for part := range slices.Chunk(scores, max(1, (from.Link.MaxPayload()-reportBytes)/scoreBytes)) {
+		bytes := reportBytes + scoreBytes*len(part)
+		flow.SendDirect(from, nodes.Broadcast, bytes, &Report{part})
+		sent(bytes)
+	}
+}
+
+func (g *guard) report() {
+	var scores []Score
+	for _, n := range g.neighbours {
+		if n.notable {
+			scores = append(scores, Score{n.id, uint8(math.Round(FullTrust * g.Settings.direct(g.indicators(n))))})
+		}
+	}
+	if scores != nil {
+		Broadcast(g.reports, g.node, scores, func(bytes int) { g.reported.Emit(traces.Event{Node: g.node.ID, A: int64(bytes)}) })
+	}
+}
+
+// testimony is the latest that one neighbour has said of another.
+type testimony struct {
+	by    *neighbour
+	score float64
+}
+
+func (g *guard) believe(report *Report, by *neighbour) {
+	for _, score := range report.Scores {
+		n := g.byID[score.About]
+		if n == nil || n == by || n.trusted || g.Reports == "off" {
+			continue
+		}
+		said := testimony{by, float64(score.Level) / FullTrust}
+		if i := slices.IndexFunc(n.reported, func(t testimony) bool { return t.by == by }); i >= 0 {
+			n.reported[i] = said
+		} else {
+			n.reported = append(n.reported, said)
+		}
+		if g.Reports == "believe" && n.observations == 0 && n.indirect() < g.Threshold {
+			g.judge(n)
+		}
+	}
+}
+
+func (n *neighbour) indirect() float64 {
+	var all hearsay
+	for _, t := range n.reported {
+		all.add(t.by.direct, t.score)
+	}
+	return all.score()
+}

@@ -1,0 +1,115 @@
+// Package trust defends routing: each node watches its neighbours relay, scores them, bars those that score badly,
+// and learns which of the rest to forward to. It uses the public hooks alone. docs/trust-routing.md gives the model.
+package trust
+
+import (
+	"math"
+
+	"fogwar/agents"
+	"fogwar/engine"
+	"fogwar/engine/kind"
+	"fogwar/nodes"
+	"fogwar/nodes/aodv"
+)
+
+// Kinds returns the defender.
+func Kinds() []kind.Kind {
+	return []kind.Kind{kind.Of[Settings](nodes.DefenderFamily, "trust",
+		"Watches neighbours relay, bars those that drop, alter or flood, and learns which next hop to use.")}
+}
+
+// Settings is a [defenders.NAME] table of kind "trust".
+type Settings struct {
+	On             nodes.Selection `toml:"on" required:"true" help:"the nodes that run it, on AODV"`
+	Trusted        nodes.Selection `toml:"trusted" help:"nodes that are never scored, such as those that rightly send much; nodes with wires never are"`
+	Agent          agents.Ref      `toml:"agent" default:"learning-automaton" help:"takes both decisions"`
+	AdmissionAgent *agents.Ref     `toml:"admission_agent" help:"takes the admission decision in its place"`
+
+	Threshold   float64     `toml:"threshold" default:"0.85" min:"0" max:"1" help:"a neighbour that scores less is barred"`
+	Weights     []float64   `toml:"weights" default:"[0.35, 0.35, 0.15, 0.15]" min:"0" max:"1" help:"of relaying, integrity, intensity and volume in the direct score"`
+	Window      int         `toml:"window" default:"20" min:"1" max:"64" help:"latest packets over which relaying and integrity are judged"`
+	Confidence  float64     `toml:"confidence" default:"5" min:"0" max:"1e6" help:"observations at which a node's own count as much as reports"`
+	History     int         `toml:"history" default:"10" min:"1" max:"1000" help:"latest combined scores that make up the score"`
+	Fading      float64     `toml:"fading" default:"0.9" above:"0" max:"1" help:"weight of each of those against the next"`
+	Round       engine.Time `toml:"round" default:"100s" min:"100ms" help:"between reports and between probes; traffic is counted over one"`
+	PacketLimit *int        `toml:"packet_limit" min:"1" help:"packets and route requests that a neighbour may originate in a round; by default 20, or twice the node's own if that is more"`
+	ByteLimit   *int        `toml:"byte_limit" min:"1" help:"likewise for the bytes of their frames; by default 1280, or twice the node's own"`
+	Patience    engine.Time `toml:"patience" default:"500ms" min:"1us" help:"how long after the acknowledgement the watchdog listens for the relay"`
+	Probation   bool        `toml:"probation" default:"true" help:"once a round, each barred neighbour gets a spare copy of a packet, to earn its way back"`
+
+	Resends int    `toml:"resends" default:"8" min:"0" max:"100" help:"times that a node sends a packet again, by another neighbour if it can, when no intact relay is heard; the paper has 0"`
+	Reports string `toml:"reports" default:"confirm" oneof:"confirm,believe,off" help:"with confirm, reports cannot put a neighbour below the node's own direct score; the paper has believe"`
+	Reward  string `toml:"reward" default:"relay" oneof:"relay,score" help:"a next hop wins if its relay was heard intact, or, as in the paper, if it is not barred afterwards"`
+	Excuses bool   `toml:"excuses" default:"true" help:"silence is not held against a neighbour that says it has no route, or while the node's own frames are failing; the paper has false"`
+}
+
+// Check implements the checks that tags cannot.
+func (s *Settings) Check() error {
+	if len(s.Weights) != len(indicators{}) {
+		return kind.Errorf("weights", "must list 4 weights, for relaying, integrity, intensity and volume, not %d", len(s.Weights))
+	}
+	if total := s.direct(indicators{1, 1, 1, 1}); math.Abs(total-1) > 1e-9 {
+		return kind.Errorf("weights", "must add up to 1, not %.6g", total)
+	}
+	return nil
+}
+
+// defence is what the nodes of one defender share in one world: settings and plumbing, but no knowledge.
+type defence struct {
+	*Settings
+	*nodes.Part
+	events
+	trusted               map[nodes.ID]bool
+	forwarding, admission *agents.Seat
+	reports               *nodes.Flow
+	seen                  observations
+	spare                 []*watch
+}
+
+// Build implements nodes.Component.
+func (s *Settings) Build(p *nodes.Part) error {
+	members, err := p.Select("on", s.On)
+	if err != nil {
+		return err
+	}
+	d := &defence{Settings: s, Part: p, events: declare(p.Events), reports: p.ControlFlow(nodes.Control, nil)}
+	if err := d.findTrusted(); err != nil {
+		return err
+	}
+	if err := d.seat(); err != nil {
+		return err
+	}
+	for _, n := range members {
+		switch router := aodv.Of(n); {
+		case router == nil:
+			return kind.Errorf("on", "trust chooses among AODV's next hops, and the group %q runs no AODV: add [routing]", n.Group.Name)
+		case router.HasChooser():
+			return kind.Errorf("on", "another defender already chooses the next hops of %s[%d]", n.Group.Name, n.Index)
+		default:
+			d.install(n, router)
+		}
+	}
+	// Destinations and other relays must offer the choices, though they make none.
+	for _, n := range p.Nodes {
+		if router := aodv.Of(n); router != nil && !n.Group.Intruder {
+			router.KeepNextHops()
+		}
+	}
+	return nil
+}
+
+// findTrusted includes the nodes with wires, whose relays no watchdog could hear.
+func (d *defence) findTrusted() error {
+	d.trusted = map[nodes.ID]bool{}
+	if d.Wires != nil {
+		d.Wires.Ends(func(a, b *nodes.Node) { d.trusted[a.ID], d.trusted[b.ID] = true, true })
+	}
+	if d.Trusted == nil {
+		return nil
+	}
+	listed, err := d.Select("trusted", d.Trusted)
+	for _, n := range listed {
+		d.trusted[n.ID] = true
+	}
+	return err
+}

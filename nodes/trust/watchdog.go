@@ -1,0 +1,213 @@
+package trust
+
+import (
+	"slices"
+
+	"fogwar/agents"
+	"fogwar/engine"
+	"fogwar/nodes"
+	"fogwar/nodes/aodv"
+	"fogwar/traces"
+)
+
+// watchdog listens for each packet that the node hands on to be relayed. The radio overhears
+// only while a watch is open, and misses whatever a collision or a weak signal takes from it.
+type watchdog struct {
+	watches      []*watch
+	next         intent // of the frame about to be submitted
+	resent       [32]resent
+	oldestResent int
+	troubledTill engine.Time // after a frame of its own has failed
+}
+
+// intent is why a packet goes to a neighbour.
+type intent struct {
+	label  label
+	to     nodes.ID
+	probe  bool
+	agent  *agents.Agent // nil if there was no choice
+	choice agents.Choice
+}
+
+// label is what tells one packet from another in its headers.
+type label struct {
+	flow    *nodes.Flow
+	number  int64
+	created engine.Time
+	source  nodes.ID
+}
+
+func labelOf(p *nodes.Packet) label { return label{p.Flow, p.Number, p.Created(), p.Source} }
+
+// resent is a packet that this node has had to send again.
+type resent struct {
+	label label
+	times int
+	avoid nodes.ID
+}
+
+// watch is one packet in a neighbour's hands.
+type watch struct {
+	intent
+	guard            *guard
+	neighbour        *neighbour
+	sent             *nodes.Frame // while the MAC has it
+	copy             *nodes.Frame
+	altered, excused bool
+	timer            engine.Timer
+	expire           func()
+}
+
+// verdict is how a watch ended.
+type verdict int64
+
+const (
+	relayed verdict = iota
+	altered
+	unheard
+	excused
+	unsent // the link failed, which is AODV's affair
+)
+
+func (g *guard) submitted(f *nodes.Frame) {
+	if !f.Routed {
+		return
+	}
+	why := intent{label: labelOf(&f.Packet), to: f.To}
+	if g.next.label == why.label && g.next.to == why.to {
+		why = g.next
+	}
+	g.next = intent{}
+	n := g.neighbour(f.To)
+	if f.To == f.Target || n.trusted {
+		why.reward(true)
+		return
+	}
+	if len(g.spare) == 0 {
+		w := new(watch)
+		w.expire, g.spare = w.expired, append(g.spare, w)
+	}
+	w := g.spare[len(g.spare)-1]
+	g.spare, g.watches = g.spare[:len(g.spare)-1], append(g.watches, w)
+	*w = watch{intent: why, guard: g, neighbour: n, sent: f, copy: g.Hold(&f.Packet), expire: w.expire}
+	g.node.Overhear(true)
+}
+
+func (g *guard) finished(f *nodes.Frame, outcome nodes.Reason) {
+	if outcome != nodes.Pass {
+		g.troubledTill = g.Engine.Now() + 2*g.Patience
+	}
+	for _, w := range g.watches {
+		if w.sent != f {
+			continue
+		}
+		if w.sent = nil; outcome == nodes.Pass {
+			w.timer = g.Engine.After(g.Patience, w.expire)
+		} else {
+			g.close(w, unsent)
+		}
+		return
+	}
+}
+
+// heard waits on after an altered relay, which may be of a copy that was altered before it reached the neighbour.
+func (g *guard) heard(f *nodes.Frame) {
+	for _, w := range g.watches {
+		if w.to != f.From || w.label != labelOf(&f.Packet) {
+			continue
+		}
+		if f.Digest == w.copy.Digest {
+			g.close(w, relayed)
+			return
+		}
+		w.altered = true
+	}
+}
+
+// excuse notes that a neighbour has said that it has no route for packets in its hands.
+func (g *guard) excuse(m *aodv.Message, n *neighbour) {
+	for _, w := range g.watches {
+		if target := w.copy.Target; w.neighbour == n {
+			w.excused = w.excused || m.Class == nodes.RouteRequest && m.Origin == n.id && m.Destination == target ||
+				slices.ContainsFunc(m.Unreachable, func(u aodv.Unreachable) bool { return u.Destination == target })
+		}
+	}
+}
+
+func (w *watch) expired() {
+	g := w.guard
+	switch {
+	case !g.node.Up() || g.Excuses && (w.excused || g.Engine.Now() < g.troubledTill):
+		g.close(w, excused)
+	case w.altered:
+		g.close(w, altered)
+	default:
+		g.close(w, unheard)
+	}
+}
+
+func (g *guard) close(w *watch, v verdict) {
+	n, packet := w.neighbour, w.copy
+	g.Engine.Cancel(w.timer)
+	g.node.Overhear(false)
+	at := slices.Index(g.watches, w)
+	g.watches = slices.Delete(g.watches, at, at+1)
+	if e := g.watched.Next(); e != nil {
+		e.Node, e.Peer, e.Packet, e.B = g.node.ID, n.id, packet.Number, int64(v)
+	}
+	if v <= unheard {
+		if n.relayed.add(v != unheard, g.Window); v != unheard {
+			n.intact.add(v == relayed, g.Window)
+		}
+		n.notable = true
+		g.observe(n)
+	}
+	w.reward(v == relayed || g.Reward == "score" && !n.barred)
+	if (v == altered || v == unheard) && !w.probe {
+		g.resend(w)
+	}
+	packet.Release()
+	g.spare = append(g.spare, w)
+}
+
+func (i *intent) reward(won bool) {
+	if i.agent != nil {
+		i.agent.Report(i.choice, outcome(won))
+	}
+}
+
+// resend routes the watch's copy again, unless that has been done too often.
+func (g *guard) resend(w *watch) {
+	r := g.resentAs(w.label)
+	if r == nil {
+		r, g.oldestResent = &g.resent[g.oldestResent], (g.oldestResent+1)%len(g.resent)
+		*r = resent{label: w.label}
+	}
+	if r.times < g.Resends {
+		r.times, r.avoid, w.copy.Tries = r.times+1, w.to, 0
+		g.events.resent.Emit(traces.Event{Node: g.node.ID, Peer: w.to, Packet: w.copy.Number})
+		g.router.Route(&w.copy.Packet, g.node.ID)
+	}
+}
+
+func (g *guard) resentAs(l label) *resent {
+	for i := range g.resent {
+		if r := &g.resent[i]; r.label.number == l.number && r.label == l {
+			return r
+		}
+	}
+	return nil
+}
+
+// probe gives a barred neighbour whose turn it is a spare copy of a packet.
+func (g *guard) probe(p *nodes.Packet) {
+	n := g.probesDue[0]
+	if n.id == p.Target || n.id == p.Source {
+		return
+	}
+	if g.probesDue = slices.Delete(g.probesDue, 0, 1); n.barred {
+		g.probed.Emit(traces.Event{Node: g.node.ID, Peer: n.id, Packet: p.Number})
+		g.next = intent{label: labelOf(p), to: n.id, probe: true}
+		g.node.Transmit(p, n.id)
+	}
+}
