@@ -28,6 +28,7 @@ import (
 	"fogwar/nodes/offload/noise"
 	"fogwar/nodes/shannon"
 	"fogwar/nodes/slotted"
+	"fogwar/nodes/trust"
 )
 
 // Kinds returns every built-in kind.
@@ -48,6 +49,7 @@ func Kinds() []kind.Kind {
 		minimax.Kinds(),
 
 		// The five models.
+		trust.Kinds(),
 		slotted.Kinds(),
 		estimation.Kinds(),
 		learningjammer.Kinds(),
