@@ -57,7 +57,7 @@ func admissionDecision(owner string) *agents.Decision {
 	return &agents.Decision{Name: owner + ".admission", Help: admissionHelp, States: 2, Actions: 2, Labels: []string{"accept", "reset"},
 		Features:   []string{"barred", "score", "relaying", "integrity", "intensity", "volume", "indirect", "confidence"},
 		RewardHigh: 1, Local: true, Defaults: map[string]kind.Table{"q-learning": values, "sarsa": values,
-			"learning-automaton": {"use_state": false, "initial": []any{1.0, 0.0}, "floors": []any{0.01}, "inaction": []any{int64(reset)}}}}
+			"learning-automaton": {"inaction": []any{int64(reset)}}}}
 }
 
 func (d *defence) seat() (err error) {
@@ -150,8 +150,8 @@ func (g *guard) admits(n *neighbour) bool {
 	}
 	o := &g.seen.admission
 	o.State = bit(n.barred)
-	o.Features = append(o.Features[:0], float32(o.State), float32(n.quality), float32(seen[0]), float32(seen[1]),
-		float32(seen[2]), float32(seen[3]), float32(n.indirect()), float32(g.confidence(n.observations)))
+	o.Features = append(o.Features[:0], float32(o.State), float32(n.quality), float32(seen[relaying]), float32(seen[integrity]),
+		float32(seen[intensity]), float32(seen[volume]), float32(n.indirect()), float32(g.confidence(n.observations)))
 	choice := n.admitter.Decide(o)
 	n.admitter.Report(choice, outcome(n.barred == (choice.Action == reset)))
 	return choice.Action == accept

@@ -37,6 +37,7 @@ type neighbour struct {
 	notable         bool // there is something to report: it has been watched, or has sent too much
 	relayed, intact outcomes
 	originated      traffic
+	lastMetered     label // so that retries count once
 	observations    int
 	reported        []testimony
 	history         []float64 // of combined scores
@@ -50,7 +51,7 @@ func (d *defence) install(n *nodes.Node, router *aodv.Router) {
 	n.OnReceive(g.received)
 	n.OnSubmit(g.submitted)
 	n.OnFinish(g.finished)
-	n.OnOverhear(g.heard)
+	n.OnOverhear(g.overheard)
 	router.OnMessage(g.screen)
 	router.ChooseNextHop(g.choose)
 	d.Engine.Every(engine.Time(d.StreamAt(n, "round").Uniform()*float64(d.Round)), d.Round, g.endRound)
@@ -95,6 +96,12 @@ func (g *guard) received(f *nodes.Frame) nodes.Reason {
 	return nodes.Pass
 }
 
+func (g *guard) overheard(f *nodes.Frame) {
+	if g.heard(f); f.Routed && f.Source == f.From && g.Flooding == "bar" {
+		g.meter(g.neighbour(f.From), f)
+	}
+}
+
 // screen keeps barred neighbours out of routes.
 func (g *guard) screen(m *aodv.Message, from nodes.ID) bool {
 	n := g.neighbour(from)
@@ -105,7 +112,8 @@ func (g *guard) screen(m *aodv.Message, from nodes.ID) bool {
 
 // meter counts a frame that a neighbour originated.
 func (g *guard) meter(n *neighbour, f *nodes.Frame) {
-	if !n.trusted {
+	if label := labelOf(&f.Packet); !n.trusted && label != n.lastMetered {
+		n.lastMetered = label
 		n.originated.add(g.Engine.Now(), g.Round, int(f.Length))
 		g.observe(n)
 	}

@@ -12,7 +12,14 @@ import (
 // indicators are a neighbour's relaying, integrity, intensity and volume, each from 0 to 1.
 type indicators [4]float64
 
-func (i indicators) flooding() bool { return i[2] < 1 || i[3] < 1 }
+const (
+	relaying = iota
+	integrity
+	intensity
+	volume
+)
+
+func (i indicators) flooding() bool { return i[intensity] < 1 || i[volume] < 1 }
 
 // outcomes are the latest successes and failures, with a bit set for each failure.
 type outcomes struct {
@@ -75,6 +82,9 @@ func moderation(amount, limit int) float64 {
 func (s *Settings) direct(of indicators) (score float64) {
 	for i, indicator := range of {
 		score += float64(s.Weights[i] * indicator)
+	}
+	if s.Flooding == "bar" { // a weighted sum hides one fault behind three virtues
+		return min(score, of[intensity], of[volume])
 	}
 	return score
 }
