@@ -31,15 +31,23 @@ func (s *Exhauster) Attack(a *Attacker) error {
 			return err
 		}
 	}
-	a.Process(func(p *engine.Process, n *nodes.Node) {
-		wait, strike := engine.Time(a.StreamAt(n, "phase").Uniform()*float64(s.Interval)), strikes[n]
-		for ; strike != nil && p.Sleep(wait) == nil; wait = s.Interval {
-			if n.Up() {
-				strike()
-			}
+	a.repeat(s.Interval, func(n *nodes.Node) {
+		if strike := strikes[n]; strike != nil {
+			strike()
 		}
 	})
 	return nil
+}
+
+// repeat calls act for each node that is up, once an interval, from a random phase.
+func (a *Attacker) repeat(interval engine.Time, act func(*nodes.Node)) {
+	a.Process(func(p *engine.Process, n *nodes.Node) {
+		for wait := engine.Time(a.StreamAt(n, "phase").Uniform() * float64(interval)); p.Sleep(wait) == nil; wait = interval {
+			if n.Up() {
+				act(n)
+			}
+		}
+	})
 }
 
 func (s *Exhauster) strike(a *Attacker, flow *nodes.Flow, pair nodes.Pair) (func(), error) {

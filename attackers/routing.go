@@ -47,6 +47,11 @@ func drop(*nodes.Frame) nodes.Reason { return nodes.ByAttacker }
 
 // corruptRelays does harm to each packet that the attacker's nodes should relay, with that chance.
 func (a *Attacker) corruptRelays(forge bool, chance float64, harm nodes.Filter) error {
+	return a.corruptRelaysWhile(forge, chance, harm, func(*nodes.Node) func() bool { return a.Active })
+}
+
+// corruptRelaysWhile does so whenever the node's own schedule says that it is active.
+func (a *Attacker) corruptRelaysWhile(forge bool, chance float64, harm nodes.Filter, schedule func(*nodes.Node) func() bool) error {
 	if !a.Captured && len(a.Nodes) > 0 && !forge {
 		return kind.Errorf("among", "missing: nodes that an attacker brings never relay, so without forged routes no packet would come to it")
 	}
@@ -54,16 +59,16 @@ func (a *Attacker) corruptRelays(forge bool, chance float64, harm nodes.Filter) 
 		if n.Router == nil && a.Wires == nil || forge && aodv.Of(n) == nil {
 			return kind.Errorf("kind", "attacks routing, and its nodes run no AODV: add [routing]")
 		}
-		random := a.Rand(n, "harm")
+		random, active := a.Rand(n, "harm"), schedule(n)
 		n.OnForward(func(f *nodes.Frame) nodes.Reason {
-			if !a.Active() || chance < 1 && random.Float64() >= chance {
+			if !active() || chance < 1 && random.Float64() >= chance {
 				return nodes.Pass
 			}
 			a.Act(n, f.Number)
 			return harm(f)
 		})
 		if forge {
-			a.ForgeRoutes(n, a.Active)
+			a.ForgeRoutes(n, active)
 		}
 	}
 	return nil
