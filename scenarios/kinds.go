@@ -21,6 +21,7 @@ import (
 	"fogwar/nodes/edge/filter"
 	"fogwar/nodes/edge/windows"
 	"fogwar/nodes/estimation"
+	"fogwar/nodes/linkcontrol"
 	"fogwar/nodes/mac"
 	"fogwar/nodes/matrixgame"
 	"fogwar/nodes/mobility"
@@ -50,6 +51,8 @@ func Kinds() []kind.Kind {
 
 		// The five models.
 		trust.Kinds(),
+		linkcontrol.Kinds(),
+		attackers.EvasiveKinds(),
 		slotted.Kinds(),
 		estimation.Kinds(),
 		learningjammer.Kinds(),
