@@ -17,7 +17,7 @@ func modelled() traces.Type { return traces.Type{Name: "modelled", A: "tones", X
 // Measure implements traces.Measured.
 func (s *Settings) Measure(m traces.Meter) {
 	var all stretch
-	seen, curves, payoff := new(evidence), new(slotCurves), s.payoff()
+	seen, curves, payoff := new(evidence), new(slotCurves), s.Payoff
 	m.OnAlways(modelled(), func(e *traces.Event) {
 		seen.exact = detection.Link{Tones: int(e.A), Noise: e.X, Drift: e.Y, ForgedGain: seen.exact.ForgedGain, ByRecord: s.byRecord()}
 	})

@@ -19,35 +19,20 @@ func Kinds() []kind.Kind {
 
 // Settings is the defender's table.
 type Settings struct {
-	On             nodes.Selection `toml:"on" required:"true" help:"the receivers, each of which tests the frames of all its neighbours"`
-	Agent          agents.Ref      `toml:"agent" default:"bandit" min:"0" help:"chooses the threshold of each slot; a number is a fixed threshold"`
-	Record         string          `toml:"record" default:"reference" oneof:"reference,accepted,tracking" help:"what a frame is compared with: a trusted pilot, the last frame accepted, or the sender's track among its rivals'"`
-	Statistic      string          `toml:"statistic" default:"mean-norm" oneof:"mean-norm,record-norm" help:"divides the squared distance by the sender's mean power, or by the record's own"`
-	PacketsPerSlot int             `toml:"packets_per_slot" default:"20" min:"1" help:"that a receiver tests with one threshold"`
-	Levels         int             `toml:"levels" default:"20" min:"1" max:"1000" help:"the agent chooses among 0 and this many even steps up to max_threshold"`
-	MaxThreshold   float64         `toml:"max_threshold" default:"1" above:"0" max:"100" help:"the highest of those"`
-	Payoff         struct {
-		AcceptGenuine float64 `toml:"accept_genuine" default:"6" min:"-1e9" max:"1e9" help:"for each genuine packet accepted"`
-		RejectGenuine float64 `toml:"reject_genuine" default:"-2" min:"-1e9" max:"1e9" help:"for each false alarm"`
-		AcceptForged  float64 `toml:"accept_forged" default:"-4" min:"-1e9" max:"1e9" help:"for each miss"`
-		RejectForged  float64 `toml:"reject_forged" default:"9" min:"-1e9" max:"1e9" help:"for each forged packet rejected"`
-	} `toml:"payoff" help:"what each verdict earns; a higher layer is taken to reveal the truth at the end of the slot"`
-}
-
-// Check refuses a payoff under which testing is pointless.
-func (s *Settings) Check() error {
-	if p := s.Payoff; p.AcceptGenuine <= p.RejectGenuine || p.RejectForged <= p.AcceptForged {
-		return kind.Errorf("payoff", "each right verdict must earn more than the wrong one")
-	}
-	return nil
+	On             nodes.Selection  `toml:"on" required:"true" help:"the receivers, each of which tests the frames of all its neighbours"`
+	Agent          agents.Ref       `toml:"agent" default:"bandit" min:"0" help:"chooses the threshold of each slot; a number is a fixed threshold"`
+	Record         string           `toml:"record" default:"reference" oneof:"reference,accepted,tracking" help:"what a frame is compared with: a trusted pilot, the last frame accepted, or the sender's track among its rivals'"`
+	Statistic      string           `toml:"statistic" default:"mean-norm" oneof:"mean-norm,record-norm" help:"divides the squared distance by the sender's mean power, or by the record's own"`
+	PacketsPerSlot int              `toml:"packets_per_slot" default:"20" min:"1" help:"that a receiver tests with one threshold"`
+	Levels         int              `toml:"levels" default:"20" min:"1" max:"1000" help:"the agent chooses among 0 and this many even steps up to max_threshold"`
+	MaxThreshold   float64          `toml:"max_threshold" default:"1" above:"0" max:"100" help:"the highest of those"`
+	Payoff         detection.Payoff `toml:"payoff" default:"{ accept_genuine = 6, reject_genuine = -2, accept_forged = -4, reject_forged = 9 }" help:"what each verdict earns; a higher layer is taken to reveal the truth at the end of the slot"`
 }
 
 // Decisions implements agents.Decider.
 func (*Settings) Decisions() []string {
 	return []string{"threshold: how far from its record an estimate may be, in each receiver's next slot"}
 }
-
-func (s *Settings) payoff() detection.Payoff { return detection.Payoff(s.Payoff) }
 
 func (s *Settings) byRecord() bool { return s.Statistic == "record-norm" }
 

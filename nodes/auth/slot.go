@@ -58,7 +58,7 @@ func (d *defender) decision() *agents.Decision {
 func (d *defender) optimum(*agents.Observation, *rand.Rand) int {
 	s := &d.deciding.slot
 	if s.threshold = d.MaxThreshold; s.evidence.packets() > 0 {
-		s.threshold, _ = s.evidence.best(d.payoff())
+		s.threshold, _ = s.evidence.best(d.Payoff)
 	}
 	s.evidence.fade()
 	return int(math.Round(min(s.threshold/d.MaxThreshold, 1) * float64(d.Levels)))
@@ -86,10 +86,10 @@ func (r *receiver) count(v verdict) {
 		return
 	}
 	if s.agent != nil {
-		for code, each := range earnings(r.payoff()) {
+		for code, each := range earnings(r.Payoff) {
 			s.parts[code] = s.tally[code] * each / float64(s.packets)
 		}
-		s.agent.Report(s.choice, agents.Outcome{Reward: s.payoff(r.payoff()), Parts: s.parts[:]})
+		s.agent.Report(s.choice, agents.Outcome{Reward: s.payoff(r.Payoff), Parts: s.parts[:]})
 		falseAlarms, misses, packets := orZero(s.falseAlarms()), orZero(s.misses()), float64(s.packets)
 		s.seen.State = rateBins*bin(falseAlarms) + bin(misses)
 		s.features = [...]float32{float32(falseAlarms), float32(misses), float32(s.forged() / packets),

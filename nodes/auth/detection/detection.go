@@ -20,18 +20,6 @@ type Link struct {
 	ByRecord bool
 }
 
-// Payoff is what each verdict on a packet earns.
-type Payoff struct {
-	AcceptGenuine, RejectGenuine, AcceptForged, RejectForged float64
-}
-
-// Mean returns the payoff per packet, when the given share of them is forged.
-func (p Payoff) Mean(share, falseAlarms, misses float64) float64 {
-	genuine := p.AcceptGenuine + float64(falseAlarms*(p.RejectGenuine-p.AcceptGenuine))
-	forged := p.RejectForged + float64(misses*(p.AcceptForged-p.RejectForged))
-	return genuine + float64(share*(forged-genuine))
-}
-
 // distances returns the mean squared distance of a genuine and a forged estimate from the record.
 func (l Link) distances() (genuine, forged float64) {
 	return 2*l.Noise + l.Drift, 2*l.Noise + 1 + l.ForgedGain

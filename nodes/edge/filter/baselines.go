@@ -44,7 +44,7 @@ type bayesFilter struct {
 func (b *bayesFilter) Act(*agents.Moment) (int, error) {
 	s := b.stream
 	s.track.belief = b.odds.update(s.track.belief, cellOf(s.latest.level, s.latest.stale))
-	return bit(rejects(s.track.belief, s.payoff())), nil
+	return bit(rejects(s.track.belief, s.Payoff)), nil
 }
 
 func (b *bayesFilter) Learn(step *agents.Step) error {
@@ -72,7 +72,7 @@ type bestThreshold struct {
 
 func (t *bestThreshold) Act(*agents.Moment) (int, error) {
 	e := &t.stream.latest
-	cut, _ := t.fresh.bestCut(t.stream.payoff())
+	cut, _ := t.fresh.bestCut(t.stream.Payoff)
 	return bit(e.stale || binOf(e.level) >= cut), nil
 }
 

@@ -61,7 +61,7 @@ func (d *defender) decision() *agents.Decision {
 	always := func(verdict windows.Verdict) agents.Rule {
 		return func(*agents.Observation, *rand.Rand) int { return int(verdict) }
 	}
-	p := d.payoff()
+	p := d.Payoff
 	deep := kind.Table{"hidden": []any{int64(32), int64(32)}, "discount": 0.5, "anneal_to": 0.05, "replay": int64(50000)}
 	table := kind.Table{"discount": 0.0, "averaging": true, "learning_rate": 0.001, "exploration": 0.3, "final_exploration": 0.02}
 	decision := &agents.Decision{

@@ -65,7 +65,7 @@ func (r *record) earned(gain float64) float64 {
 
 // gain returns what rejecting so many clean and false windows gains over accepting them.
 func (r *record) gain(clean, forged float64) float64 {
-	return forged*missCost(r.payoff) - clean*alarmCost(r.payoff)
+	return forged*r.payoff.MissCost() - clean*r.payoff.AlarmCost()
 }
 
 func (r *record) actual() float64 {
@@ -108,7 +108,7 @@ func (r *record) auc(levels *[bins]float64) float64 {
 
 // Measure implements traces.Measured.
 func (s *Settings) Measure(m traces.Meter) {
-	r := &record{payoff: s.payoff(), open: map[int32][]uint8{}}
+	r := &record{payoff: s.Payoff, open: map[int32][]uint8{}}
 	m.On(judged(), r.add)
 	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeEnded(), func(*traces.Event) {
 		r.ended = slices.AppendSeq(r.ended, maps.Values(r.open))
@@ -145,7 +145,7 @@ func (r *record) declareRates(m traces.Meter) {
 		}
 	})
 	m.Metric("deterring_rate", "the detection above which an attack pays the attacker less than keeping quiet", func() float64 {
-		return (r.payoff.Mean(0, alarms.Value(), 0) - r.payoff.AcceptForged) / missCost(r.payoff)
+		return (r.payoff.Mean(0, alarms.Value(), 0) - r.payoff.AcceptForged) / r.payoff.MissCost()
 	})
 	m.Metrics("auc.ATTACK", "chance that the attack's window has a higher score than a clean one; all for any attack", func(set func(string, float64)) {
 		set("auc.all", r.auc(&r.all[1]))

@@ -59,7 +59,7 @@ func (o *odds) update(belief float64, cell int) float64 {
 
 // rejects reports whether rejecting pays better, at that chance of the window being false.
 func rejects(belief float64, p detection.Payoff) bool {
-	return belief*missCost(p) > (1-belief)*alarmCost(p)
+	return belief*p.MissCost() > (1-belief)*p.AlarmCost()
 }
 
 // histogram counts levels. The first index is 1 for a false window.
@@ -69,7 +69,7 @@ type histogram [2][bins]float64
 func (h *histogram) bestCut(p detection.Payoff) (cut int, gain float64) {
 	cut = bins
 	for bin, sum := bins-1, 0.0; bin >= 0; bin-- {
-		if sum += float64(h[1][bin]*missCost(p)) - float64(h[0][bin]*alarmCost(p)); sum > gain {
+		if sum += float64(h[1][bin]*p.MissCost()) - float64(h[0][bin]*p.AlarmCost()); sum > gain {
 			cut, gain = bin, sum
 		}
 	}

@@ -28,19 +28,14 @@ func Kinds() []kind.Kind {
 
 // Settings is the defender's table.
 type Settings struct {
-	On       nodes.Selection `toml:"on" required:"true" help:"the edge nodes; one learner at each serves all of its sensors"`
-	App      string          `toml:"app" default:"windows" help:"the sensor-windows app"`
-	Library  kind.File       `toml:"library" help:"clean windows, laid out like the app's data; generated if those are"`
-	Distance string          `toml:"distance" default:"dtw" oneof:"dtw,euclidean,manhattan,chebyshev,cosine,correlation,jaccard" help:"a window's score is this distance from the nearest in the library"`
-	Band     *int            `toml:"band" min:"0" help:"how many readings DTW may warp by; by default any number"`
-	Remember int             `toml:"remember" default:"20" min:"0" max:"10000" help:"a copy of one of this many of the sensor's last windows is stale; 0 switches the test off"`
-	Agent    agents.Ref      `toml:"agent" default:"double-dqn" min:"0" help:"accepts or rejects; a number rejects stale windows and scores above it"`
-	Payoff   struct {
-		AcceptGenuine float64 `toml:"accept_genuine" default:"1" min:"-1e9" max:"1e9" help:"for each clean window accepted"`
-		RejectGenuine float64 `toml:"reject_genuine" default:"-1" min:"-1e9" max:"1e9" help:"for each clean window rejected"`
-		AcceptForged  float64 `toml:"accept_forged" default:"-4" min:"-1e9" max:"1e9" help:"for each false window accepted"`
-		RejectForged  float64 `toml:"reject_forged" default:"2" min:"-1e9" max:"1e9" help:"for each false window rejected"`
-	} `toml:"payoff" help:"what each verdict earns; the truth is revealed after it, for learning alone"`
+	On       nodes.Selection  `toml:"on" required:"true" help:"the edge nodes; one learner at each serves all of its sensors"`
+	App      string           `toml:"app" default:"windows" help:"the sensor-windows app"`
+	Library  kind.File        `toml:"library" help:"clean windows, laid out like the app's data; generated if those are"`
+	Distance string           `toml:"distance" default:"dtw" oneof:"dtw,euclidean,manhattan,chebyshev,cosine,correlation,jaccard" help:"a window's score is this distance from the nearest in the library"`
+	Band     *int             `toml:"band" min:"0" help:"how many readings DTW may warp by; by default any number"`
+	Remember int              `toml:"remember" default:"20" min:"0" max:"10000" help:"a copy of one of this many of the sensor's last windows is stale; 0 switches the test off"`
+	Agent    agents.Ref       `toml:"agent" default:"double-dqn" min:"0" help:"accepts or rejects; a number rejects stale windows and scores above it"`
+	Payoff   detection.Payoff `toml:"payoff" default:"{ accept_genuine = 1, reject_genuine = -1, accept_forged = -4, reject_forged = 2 }" help:"what each verdict earns; the truth is revealed after it, for learning alone"`
 }
 
 // Check refuses settings that cannot work together.
@@ -48,17 +43,8 @@ func (s *Settings) Check() error {
 	if s.Band != nil && s.Distance != "dtw" {
 		return kind.Errorf("band", "has no use with the %s distance", s.Distance)
 	}
-	if p := s.payoff(); alarmCost(p) <= 0 || missCost(p) <= 0 {
-		return kind.Errorf("payoff", "each right verdict must earn more than the wrong one")
-	}
 	return nil
 }
-
-func (s *Settings) payoff() detection.Payoff { return detection.Payoff(s.Payoff) }
-
-func alarmCost(p detection.Payoff) float64 { return p.AcceptGenuine - p.RejectGenuine }
-
-func missCost(p detection.Payoff) float64 { return p.RejectForged - p.AcceptForged }
 
 // Decisions implements agents.Decider.
 func (*Settings) Decisions() []string { return []string{"verdict: " + decisionHelp} }
@@ -73,7 +59,7 @@ func (s *Settings) Build(p *nodes.Part) error {
 	if err != nil {
 		return err
 	}
-	app.Payoff = s.payoff()
+	app.Payoff = s.Payoff
 	d := &defender{Settings: s, Part: p, app: app, judged: p.Events.Declare(judged()), valued: p.Events.Declare(valued()),
 		classified: p.Events.Declare(classified()), reweighted: p.Events.Declare(reweighted())}
 	if d.scorer, _ = p.Memory[p.Name].(*scorer); d.scorer == nil {
