@@ -56,7 +56,7 @@ func (r *Rules) Solve(resolution float64) (*Exact, error) {
 	add(point)
 	for i := 0; i < len(e.Points); i++ {
 		if len(e.Points) > limit {
-			return nil, fmt.Errorf("it has more than %d states at a resolution of %g, with %d pairs of moves in each", limit, resolution, len(e.MoveCosts))
+			return nil, fmt.Errorf("it has more than %d states at a resolution of %g, with %d pairs of moves in each; a coarser resolution gives fewer", limit, resolution, len(e.MoveCosts))
 		}
 		state := games.State{Next: make([]int32, len(outcomes))}
 		state.Cost, state.Idle = r.Cost(e.Points[i])
