@@ -124,7 +124,7 @@ func (c *Core) Learn(t *Transition, progress float64) error {
 	c.drawBatch()
 	c.largestValue = 0
 	loss := c.trainer.Step(c.batch, s.LearningRate*(1-float64((1-s.AnnealTo)*min(1, progress))))
-	c.Loss.Add(loss)
+	c.Record(loss)
 
 	if !(c.largestValue < c.leeway()*c.bound()) || math.IsNaN(loss) {
 		return fmt.Errorf("training diverged: at update %d a value is %.3g, and no reward was beyond %.3g; lower learning_rate from %g, or raise target_every from %d",
@@ -194,8 +194,8 @@ func (c *Core) drawBatch() {
 // Loss is the curve of a learner's squared error.
 type Loss struct{ recent, reported traces.Mean }
 
-// Add counts one update.
-func (l *Loss) Add(loss float64) { l.recent.Add(loss) }
+// Record counts one update.
+func (l *Loss) Record(loss float64) { l.recent.Add(loss) }
 
 // Report implements agents.Reporter. With no update since the last call it repeats
 // itself, so that every decision which shares a learner gets the curve.

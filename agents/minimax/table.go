@@ -71,7 +71,7 @@ func (t *table) learn(s *agents.Step, pair int, cost float64) error {
 	t.steps++
 	r.Visits[pair]++
 	miss := cost - r.Costs[pair]
-	t.Add(float64(miss * miss))
+	t.Record(float64(miss * miss))
 	r.Costs[pair] += float64(miss * max(t.LearningRate, 1/float64(r.Visits[pair])))
 	return nil
 }

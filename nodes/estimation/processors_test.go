@@ -30,7 +30,7 @@ func digest(t *testing.T) string {
 			t.Fatalf("no policy: %v", err)
 		}
 		data, _ := traces.Marshal(policies["learner"])
-		fmt.Fprint(hash, data, result.Fingerprint)
+		fmt.Fprintf(hash, "%x %s", data, result.Fingerprint)
 	}
 	return fmt.Sprintf("digest %x", hash.Sum(nil))
 }

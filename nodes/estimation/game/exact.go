@@ -71,7 +71,7 @@ func (r *Rules) Solve(resolution float64) (*Exact, error) {
 		e.States = append(e.States, state)
 	}
 	var err error
-	e.Solution, err = e.Game.Solve()
+	e.Solution, err = e.Solve()
 	return e, err
 }
 

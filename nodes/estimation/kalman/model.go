@@ -36,7 +36,7 @@ type Model struct {
 func NewModel(a, c, q, r [][]float64) (*Model, error) {
 	n, k := len(a), len(c)
 	if n < 1 || k < 1 || n > MaxSize || k > MaxSize {
-		return nil, fmt.Errorf("A and C need from 1 to %d rows each, not %d and %d", MaxSize, n, k)
+		return nil, fmt.Errorf("the matrices A and C need from 1 to %d rows each, not %d and %d", MaxSize, n, k)
 	}
 	m := &Model{States: n, Measurements: k, a: slices.Concat(a...), c: slices.Concat(c...), q: slices.Concat(q...), r: slices.Concat(r...)}
 	for _, check := range []func() error{
