@@ -3,6 +3,7 @@ package trust
 import (
 	"slices"
 
+	"fogwar/nodes"
 	"fogwar/traces"
 )
 
@@ -61,4 +62,17 @@ func (g *guard) recordVerdict(n *neighbour, seen indicators) {
 		event.B = int64(slices.Index(seen[:], slices.Min(seen[:])))
 	}
 	g.barred.Emit(event)
+}
+
+// recordRefusal uses ground truth, for a note to the user alone.
+func (g *guard) recordRefusal(n *neighbour, f *nodes.Frame) {
+	g.refused.Emit(traces.Event{Node: g.node.ID, Peer: n.id, Packet: f.Number})
+	if g.noted || g.Nodes[n.id].Captor != "" {
+		return
+	}
+	if g.indicators(n).flooding() {
+		g.noted = true
+		g.Events.Note("packets of an honest node were refused because it sends more than its neighbours allow: " +
+			"list it in unmetered, or raise packet_limit and byte_limit")
+	}
 }

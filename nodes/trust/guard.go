@@ -32,17 +32,18 @@ type guard struct {
 
 // neighbour is what one node knows of another.
 type neighbour struct {
-	id              nodes.ID
-	trusted, barred bool
-	notable         bool // there is something to report: it has been watched, or has sent too much
-	relayed, intact outcomes
-	originated      traffic
-	lastMetered     label // so that retries count once
-	observations    int
-	reported        []testimony
-	history         []float64 // of combined scores
-	direct, quality float64   // as last judged
-	admitter        *agents.Agent
+	id               nodes.ID
+	wired, unmetered bool
+	barred           bool
+	notable          bool // there is something to report: it has been watched, or has sent too much
+	relayed, intact  outcomes
+	originated       traffic
+	lastMetered      label // so that retries count once
+	observations     int
+	reported         []testimony
+	history          []float64 // of combined scores
+	direct, quality  float64   // as last judged
+	admitter         *agents.Agent
 }
 
 func (d *defence) install(n *nodes.Node, router *aodv.Router) {
@@ -60,7 +61,7 @@ func (d *defence) install(n *nodes.Node, router *aodv.Router) {
 func (g *guard) neighbour(id nodes.ID) *neighbour {
 	n := g.byID[id]
 	if n == nil {
-		n = &neighbour{id: id, trusted: g.trusted[id], direct: 1, quality: 1}
+		n = &neighbour{id: id, wired: g.wired[id], unmetered: g.wired[id] || g.unmetered[id], direct: 1, quality: 1}
 		g.byID[id], g.neighbours = n, append(g.neighbours, n)
 	}
 	return n
@@ -88,7 +89,7 @@ func (g *guard) received(f *nodes.Frame) nodes.Reason {
 		if g.heard(f); f.Routed && f.Source == f.From {
 			n := g.neighbour(f.From)
 			if g.meter(n, f); !g.admits(n) {
-				g.refused.Emit(traces.Event{Node: g.node.ID, Peer: n.id, Packet: f.Number})
+				g.recordRefusal(n, f)
 				return nodes.ByDefender
 			}
 		}
@@ -112,7 +113,7 @@ func (g *guard) screen(m *aodv.Message, from nodes.ID) bool {
 
 // meter counts a frame that a neighbour originated.
 func (g *guard) meter(n *neighbour, f *nodes.Frame) {
-	if label := labelOf(&f.Packet); !n.trusted && label != n.lastMetered {
+	if label := labelOf(&f.Packet); !n.unmetered && label != n.lastMetered {
 		n.lastMetered = label
 		n.originated.add(g.Engine.Now(), g.Round, int(f.Length))
 		g.observe(n)

@@ -56,7 +56,7 @@ type testimony struct {
 func (g *guard) believe(report *Report, by *neighbour) {
 	for _, score := range report.Scores {
 		n := g.byID[score.About]
-		if n == nil || n == by || n.trusted || g.Reports == "off" {
+		if n == nil || n == by || n.wired || g.Reports == "off" {
 			continue
 		}
 		said := testimony{by, float64(score.Level) / FullTrust}

@@ -5,6 +5,8 @@ package trust
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"fogwar/agents"
 	"fogwar/engine"
 	"fogwar/engine/kind"
@@ -21,7 +23,7 @@ func Kinds() []kind.Kind {
 // Settings is a [defenders.NAME] table of kind "trust".
 type Settings struct {
 	On             nodes.Selection `toml:"on" required:"true" help:"the nodes that run it, on AODV"`
-	Trusted        nodes.Selection `toml:"trusted" help:"nodes that are never scored, such as those that rightly send much; nodes with wires never are"`
+	Unmetered      nodes.Selection `toml:"unmetered" help:"nodes that may originate any amount; those with wires always may"`
 	Agent          agents.Ref      `toml:"agent" default:"learning-automaton" help:"takes both decisions"`
 	AdmissionAgent *agents.Ref     `toml:"admission_agent" help:"takes the admission decision in its place"`
 
@@ -49,7 +51,7 @@ func (s *Settings) Check() error {
 	if len(s.Weights) != len(indicators{}) {
 		return kind.Errorf("weights", "must list 4 weights, for relaying, integrity, intensity and volume, not %d", len(s.Weights))
 	}
-	if total := s.direct(indicators{1, 1, 1, 1}); math.Abs(total-1) > 1e-9 {
+	if total := floats.Sum(s.Weights); math.Abs(total-1) > 1e-9 {
 		return kind.Errorf("weights", "must add up to 1, not %.6g", total)
 	}
 	return nil
@@ -60,10 +62,11 @@ type defence struct {
 	*Settings
 	*nodes.Part
 	events
-	trusted               map[nodes.ID]bool
+	wired, unmetered      map[nodes.ID]bool
 	forwarding, admission *agents.Seat
 	reports               *nodes.Flow
 	seen                  observations
+	noted                 bool
 	spare                 []*watch
 }
 
@@ -74,7 +77,7 @@ func (s *Settings) Build(p *nodes.Part) error {
 		return err
 	}
 	d := &defence{Settings: s, Part: p, events: declare(p.Events), reports: p.ControlFlow(nodes.Control, nil)}
-	if err := d.findTrusted(); err != nil {
+	if err := d.findExempt(); err != nil {
 		return err
 	}
 	if err := d.seat(); err != nil {
@@ -99,18 +102,18 @@ func (s *Settings) Build(p *nodes.Part) error {
 	return nil
 }
 
-// findTrusted includes the nodes with wires, whose relays no watchdog could hear.
-func (d *defence) findTrusted() error {
-	d.trusted = map[nodes.ID]bool{}
+// findExempt lists the nodes with wires, whose relays no watchdog could hear, and those with no limit on their traffic.
+func (d *defence) findExempt() error {
+	d.wired, d.unmetered = map[nodes.ID]bool{}, map[nodes.ID]bool{}
 	if d.Wires != nil {
-		d.Wires.Ends(func(a, b *nodes.Node) { d.trusted[a.ID], d.trusted[b.ID] = true, true })
+		d.Wires.Ends(func(a, b *nodes.Node) { d.wired[a.ID], d.wired[b.ID] = true, true })
 	}
-	if d.Trusted == nil {
+	if d.Unmetered == nil {
 		return nil
 	}
-	listed, err := d.Select("trusted", d.Trusted)
+	listed, err := d.Select("unmetered", d.Unmetered)
 	for _, n := range listed {
-		d.trusted[n.ID] = true
+		d.unmetered[n.ID] = true
 	}
 	return err
 }

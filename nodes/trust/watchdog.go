@@ -79,7 +79,7 @@ func (g *guard) submitted(f *nodes.Frame) {
 	}
 	g.next = intent{}
 	n := g.neighbour(f.To)
-	if f.To == f.Target || n.trusted {
+	if f.To == f.Target || n.wired {
 		why.reward(true)
 		return
 	}
