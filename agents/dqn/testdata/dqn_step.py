@@ -36,20 +36,13 @@ class Block(nn.Module):
 
 
 def build(name: str) -> nn.Module:
-    body: list[nn.Module]
-    if name == "res":
-        body = [Block() for _ in range(3)]
-    else:
-        body = [nn.Linear(WIDTH, WIDTH), nn.ReLU()]
-    return nn.Sequential(
-        nn.Linear(INPUTS, WIDTH), nn.ReLU(), *body, nn.Linear(WIDTH, ACTIONS)
-    )
+    plain: list[nn.Module] = [nn.Linear(WIDTH, WIDTH), nn.ReLU()]
+    body = [Block() for _ in range(3)] if name == "res" else plain
+    return nn.Sequential(nn.Linear(INPUTS, WIDTH), nn.ReLU(), *body, nn.Linear(WIDTH, ACTIONS))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("net", choices=["res", "mlp"])
     parser.add_argument("steps", type=int, nargs="?", default=1000)
     parser.add_argument("--adam", choices=["fused", "default"], default="fused")
