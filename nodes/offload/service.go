@@ -6,6 +6,7 @@ import (
 
 	"fogwar/engine"
 	"fogwar/engine/kind"
+	"fogwar/engine/portable"
 	"fogwar/nodes"
 	"fogwar/nodes/offload/secrecy"
 	"fogwar/traces"
@@ -120,7 +121,7 @@ func (s *Service) drawBytes(terminal, index int) int {
 	stream := s.part.StreamAt(s.Terminals[terminal], "size").Index(index)
 	mbit := s.settings.SizeMbit.Draw(stream)
 	if s.settings.Exponential {
-		mbit *= -math.Log(stream.Index(0).Uniform())
+		mbit *= -portable.Log(stream.Index(0).Uniform())
 	}
 	return Bytes(mbit)
 }
@@ -147,6 +148,7 @@ func (s *Service) close() {
 		j.record(unfinished)
 	}
 	if s.unfinished > 0 {
+		s.part.Events.Note("some snapshots ended with jobs unfinished, which the mean times leave out: raise duration")
 		s.judge()
 	}
 }

@@ -32,7 +32,7 @@ func Example() {
 }
 
 func TestNoiseOnAPacketRadioIsRealEnergy(t *testing.T) {
-	snr := func(metres float64) float64 { return 1e6 / math.Pow(metres, 3) }
+	snr := func(metres float64) float64 { return 1e6 / (metres * metres * metres) }
 	signal := snr(math.Hypot(30, 5))
 	secrecy := math.Log2(1+signal) - math.Log2(1+signal/(1+snr(10)))
 	m := scenariotest.Run(t, scenariotest.Load(t, triangle), 1)
