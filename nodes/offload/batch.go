@@ -15,7 +15,9 @@ type batch struct {
 	jobs       []job  // by terminal; nil for a stream
 	due        []*job // on the air, earliest first
 	unfinished int
-	searched   bool // the optimum is in each job's best
+	searched   bool    // the optimum is in each job's best
+	leastS     float64 // and its sum of times
+	surprised  bool    // a job arrived otherwise than that search expected
 	joint      agents.Choice
 }
 
@@ -83,8 +85,8 @@ func (s *Service) formulas(chosen func(*job) bool) (*placement.Batch, []*job) {
 func (s *Service) bestInCloud(j *job) bool {
 	if !s.searched {
 		b, jobs := s.formulas(func(j *job) bool { return !j.inOutage })
-		cloud, _ := b.Optimum(s.settings.version)
-		s.searched = true
+		cloud, least := b.Optimum(s.settings.version)
+		s.searched, s.leastS = true, least
 		for i, j := range jobs {
 			j.best = cloud[i]
 		}
@@ -132,7 +134,10 @@ func (s *Service) judge() {
 	case !faithful:
 		events.Note("regret is null: in some snapshots a job was dropped, was unfinished or met other traffic, which the exact search leaves out")
 	default:
-		_, least := b.Optimum(version)
+		least := s.leastS
+		if !s.searched || s.surprised {
+			_, least = b.Optimum(version)
+		}
 		events.Declare(Judged()).Emit(traces.Event{Node: traces.NoNode, A: int64(counted), X: sums[version], Y: least})
 	}
 }

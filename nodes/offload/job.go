@@ -2,6 +2,7 @@ package offload
 
 import (
 	"math"
+	"slices"
 
 	"fogwar/agents"
 	"fogwar/engine"
@@ -91,6 +92,7 @@ func (j *job) landed() {
 		j.end(queueFull)
 	default:
 		j.site.held++
+		s.surprised = s.surprised || j.arrival != s.part.Engine.Now() || !slices.Equal(j.route, j.site.route)
 		j.arrival, j.at, j.route, j.placed = s.part.Engine.Now(), j.site.node, j.site.route, true
 		s.place(j)
 		if e := j.client.placed.Next(); e != nil {
@@ -171,6 +173,7 @@ func (j *job) end(how outcome) {
 	s.reward(j)
 	if j.client == s.own && s.unfinished > 0 {
 		if !j.placed {
+			s.surprised = s.surprised || !j.inOutage
 			s.arrived(j)
 		}
 		if s.unfinished--; s.unfinished == 0 {

@@ -51,8 +51,8 @@ func (s *Service) selectNodes() (err error) {
 	if s.Fogs, err = selectComputers(p, "fog", settings.Fog); err != nil {
 		return err
 	}
-	if len(s.Fogs) > MaxFogs {
-		return kind.Errorf("fog", "has %d nodes, and the limit is %d", len(s.Fogs), MaxFogs)
+	if len(s.Fogs) > maxFogs {
+		return kind.Errorf("fog", "has %d nodes, and the limit is %d", len(s.Fogs), maxFogs)
 	}
 	if settings.Cloud != nil {
 		if s.clouds, err = selectComputers(p, "cloud", settings.Cloud); err != nil {

@@ -26,7 +26,7 @@ func Kinds() []kind.Kind {
 
 // Limits of one app.
 const (
-	MaxFogs     = 256
+	maxFogs     = 256
 	maxJobBytes = 1e9        // as size_mbit states
 	maxGains    = 50_000_000 // from terminals to fog nodes, in a snapshot of the shannon radio
 )

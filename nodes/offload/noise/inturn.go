@@ -16,21 +16,16 @@ const (
 	modeHelp        = "how a fog node shares its noise among its terminals"
 )
 
-// associationFeatures names the features for the most fog nodes. Those for fewer are the first of them.
-func associationFeatures() []string {
+// decisionsInTurn are one for each terminal and then one for each fog node. Their shape does not depend on the
+// number of terminals.
+func (pl *planner) decisionsInTurn(fogs int) []*agents.Decision {
 	features := []string{"size", "leak", "need"}
-	for rank := range offload.MaxFogs {
+	for rank := range fogs {
 		suffix := strconv.Itoa(rank)
 		features = append(features, "signal_"+suffix, "jamming_"+suffix, "others_need_"+suffix, "others_"+suffix)
 	}
-	return features
-}
-
-// decisionsInTurn are one for each terminal and then one for each fog node. Their shape does not depend on the
-// number of terminals.
-func (pl *planner) decisionsInTurn(_, fogs int) []*agents.Decision {
 	return []*agents.Decision{{
-		Name: pl.part.Name, Help: associationHelp, Features: pl.settings.features[:3+4*fogs], Actions: fogs,
+		Name: pl.part.Name, Help: associationHelp, Features: features, Actions: fogs,
 		Rules: pl.rules(func(plan secrecy.Plan) int { return slices.Index(pl.ranking, plan.Fog[pl.subject]) }),
 	}, {
 		Name: pl.part.Name + ".mode", Help: modeHelp, Actions: secrecy.Modes, Labels: secrecy.ModeNames(),
@@ -55,7 +50,6 @@ func (pl *planner) chooseInTurn() secrecy.Plan {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(needs[b], needs[a]) })
 	choices := make([]agents.Choice, len(plan.Fog))
-	pl.ranking = make([]int, len(plan.Modes))
 	for _, u := range order {
 		from := &loads[plan.Fog[u]]
 		*from = load{from.terminals - 1, max(0, from.need-needs[u])}

@@ -36,15 +36,6 @@ type Settings struct {
 	PowerDBm kind.Quantity   `toml:"power_dbm" default:"0" min:"-100" max:"100" help:"each node's budget, drawn for each node; on a packet radio it jams friends too"`
 	Agent    agents.Ref      `toml:"agent" default:"strongest" help:"on the shannon radio, attaches the terminals and picks each node's power mode"`
 	Decide   string          `toml:"decide" default:"job-by-job" oneof:"job-by-job,jointly" help:"jointly is the paper's one choice among all associations and modes"`
-
-	defaults map[string]kind.Table
-	features []string
-}
-
-// Check implements the decoder's hook.
-func (s *Settings) Check() error {
-	s.defaults, s.features = offload.DeepDefaults(0), associationFeatures()
-	return nil
 }
 
 // Decisions implements agents.Decider.

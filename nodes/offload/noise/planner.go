@@ -14,11 +14,12 @@ import (
 
 // planner takes the decisions of the radio stage, for all of an app's terminals and fog nodes.
 type planner struct {
-	settings *Settings
-	part     *nodes.Part
-	agents   []*agents.Agent // of the association and the modes, or of the joint decision
-	observes bool            // false for a rule, which needs no features
-	seen     agents.Observation
+	decisions []*agents.Decision
+	choose    func() secrecy.Plan
+	part      *nodes.Part
+	agents    []*agents.Agent // of the association and the modes, or of the joint decision
+	observes  bool            // false for a rule, which needs no features
+	seen      agents.Observation
 
 	snapshot *secrecy.Snapshot
 	ruled    secrecy.Plan // what the rule in play wants, once it has been asked
@@ -38,16 +39,13 @@ func (s *Settings) plan(p *nodes.Part, service *offload.Service) error {
 	if service.Planner != nil {
 		return kind.Errorf("app", "another defender already plans the radio stage of %s", s.App)
 	}
-	pl, terminals, fogs := &planner{settings: s, part: p}, len(service.Terminals), len(service.Fogs)
-	choose, decisions := pl.chooseInTurn, pl.decisionsInTurn
-	if s.Decide == "jointly" {
-		if jointActions(terminals, fogs) > maxJointActions {
-			return kind.Errorf("decide", "jointly needs %.3g actions here, and the limit is %d; use job-by-job", jointActions(terminals, fogs), maxJointActions)
-		}
-		choose, decisions = pl.chooseJointly, pl.jointDecision
+	terminals, fogs := len(service.Terminals), len(service.Fogs)
+	pl, err := s.planner(p, terminals, fogs)
+	if err != nil {
+		return err
 	}
-	for _, d := range decisions(terminals, fogs) {
-		d.Defaults = s.defaults
+	pl.part, pl.agents = p, pl.agents[:0]
+	for _, d := range pl.decisions {
 		seat, err := p.Agents.Seat(s.Agent, d)
 		if err == nil && (seat.Kind() == optimum || seat.Kind() == equalPower) {
 			err = secrecy.Searchable(terminals, fogs)
@@ -58,13 +56,36 @@ func (s *Settings) plan(p *nodes.Part, service *offload.Service) error {
 		pl.agents = append(pl.agents, seat.Agent(traces.NoNode, traces.NoNode))
 		pl.observes = pl.observes || d.Rules[seat.Kind()] == nil
 	}
-	service.Planner = func(snapshot *secrecy.Snapshot) secrecy.Plan {
-		pl.snapshot, pl.ruled, pl.optimal = snapshot, secrecy.Plan{}, false
-		plan := choose()
-		pl.judge(plan)
-		return plan
-	}
+	service.Planner = pl.makePlan
 	return nil
+}
+
+// planner returns the one that serves all of a run's worlds, whose groups have the same sizes.
+func (s *Settings) planner(p *nodes.Part, terminals, fogs int) (*planner, error) {
+	if pl, ok := p.Memory[p.Name].(*planner); ok {
+		return pl, nil
+	}
+	pl := &planner{part: p, ranking: make([]int, fogs)}
+	switch actions := jointActions(terminals, fogs); {
+	case s.Decide != "jointly":
+		pl.choose, pl.decisions = pl.chooseInTurn, pl.decisionsInTurn(fogs)
+	case actions > maxJointActions:
+		return nil, kind.Errorf("decide", "jointly needs %.3g actions here, and the limit is %d; use job-by-job", actions, maxJointActions)
+	default:
+		pl.choose, pl.decisions = pl.chooseJointly, pl.jointDecision(terminals, fogs)
+	}
+	for _, d := range pl.decisions {
+		d.Defaults = offload.DeepDefaults(0)
+	}
+	p.Memory[p.Name] = pl
+	return pl, nil
+}
+
+func (pl *planner) makePlan(snapshot *secrecy.Snapshot) secrecy.Plan {
+	pl.snapshot, pl.ruled, pl.optimal = snapshot, secrecy.Plan{}, false
+	plan := pl.choose()
+	pl.judge(plan)
+	return plan
 }
 
 // rules returns the fixed policies of a decision. Each makes a whole plan, of which action gives that decision's part.

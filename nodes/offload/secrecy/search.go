@@ -28,62 +28,108 @@ func (s *Snapshot) EqualPowerOptimum() (Plan, float64) { return s.search(1) }
 // search is branch and bound. A terminal is never faster than with a node's whole noise to itself,
 // and never speeds up those that it joins, so the bounds cut off nothing that could win.
 type search struct {
-	modes   Mode
-	cells   []Cell
-	seconds []float64 // of each cell, in its best mode
-	alone   []float64 // by terminal, then fog node
-	rest    []float64 // the least that the terminals from this one on can add
-	trial   Plan
-	best    Plan
-	bound   float64
-	least   float64
+	modes Mode
+	cells []Cell
+	costs []cost    // of each cell
+	alone []float64 // by terminal, then fog node
+	rest  []float64 // the least that the terminals from this one on can add
+	trial []int
+	best  Plan
+	least float64
 }
+
+// cost is a cell's sum of times in its best mode or, unless exact, a lower bound on it.
+type cost struct {
+	seconds float64
+	mode    Mode
+	exact   bool
+}
+
+// shallow is how near the leaves the cheap bound alone serves better than costing each cell in all modes.
+const shallow = 5
 
 func (s *Snapshot) search(modes Mode) (Plan, float64) {
 	terminals, fogs := len(s.Terminals), len(s.Jamming)
-	b := search{modes: modes, cells: make([]Cell, fogs), trial: s.NewPlan(), best: s.NewPlan()}
-	numbers, members := make([]float64, (terminals+1)*(fogs+1)), make([]member, terminals*fogs)
-	b.seconds, b.rest, b.alone = numbers[:fogs], numbers[fogs:][:terminals+1], numbers[fogs+terminals+1:]
+	b := search{modes: modes, cells: make([]Cell, fogs), costs: make([]cost, fogs), trial: make([]int, terminals), best: s.NewPlan()}
+	numbers, members := make([]float64, terminals*(fogs+1)+1), make([]member, terminals*fogs)
+	b.rest, b.alone = numbers[:terminals+1], numbers[terminals+1:]
 	for fog := range b.cells {
 		b.cells[fog] = Cell{s, fog, members[fog*terminals:][:0]}
 	}
-	for u := terminals - 1; u >= 0; u-- {
+	for u := range terminals {
 		alone := b.alone[u*fogs:][:fogs]
 		for fog := range alone {
 			alone[fog] = s.seconds(u, fog, 1)
 		}
-		least := slices.Min(alone)
-		b.rest[u] = b.rest[u+1] + least
-		b.cells[slices.Index(alone, least)].Attach(u)
+		b.best.Fog[u] = slices.Index(alone, slices.Min(alone))
+		b.cells[b.best.Fog[u]].Attach(u)
 	}
-	// Each terminal's own favourite gives the first bound, loosened so that the search finds that plan again.
+	for u := terminals - 1; u >= 0; u-- {
+		b.rest[u] = b.rest[u+1] + b.alone[u*fogs+b.best.Fog[u]]
+	}
+	// The plan to beat gives each terminal its own favourite.
 	for fog := range b.cells {
-		_, seconds := b.cells[fog].best(modes)
-		b.bound += float64(seconds * (1 + 1e3*tie))
-		b.cells[fog].members = b.cells[fog].members[:0]
+		mode, seconds := b.cells[fog].best(modes)
+		b.best.Modes[fog], b.least, b.cells[fog].members = mode, b.least+seconds, b.cells[fog].members[:0]
 	}
 	b.extend(0, 0)
 	return b.best, b.least
 }
 
+// hopeless reports whether a sum is worse than the best, and not just by rounding.
+func (b *search) hopeless(sum float64) bool { return sum > b.least*(1+tie) }
+
 func (b *search) extend(terminal int, sum float64) {
-	if terminal == len(b.trial.Fog) {
-		copy(b.best.Fog, b.trial.Fog)
-		copy(b.best.Modes, b.trial.Modes)
-		b.least, b.bound = sum, sum*(1-tie)
+	if terminal == len(b.trial) {
+		b.conclude(sum)
 		return
 	}
 	for fog := range b.cells {
-		if sum+b.alone[terminal*len(b.cells)+fog]+b.rest[terminal+1] >= b.bound {
+		alone, rest := b.alone[terminal*len(b.cells)+fog], b.rest[terminal+1]
+		if b.hopeless(sum + alone + rest) {
 			continue
 		}
-		cell, mode, before := &b.cells[fog], b.trial.Modes[fog], b.seconds[fog]
+		cell, before := &b.cells[fog], b.costs[fog]
 		cell.Attach(terminal)
-		b.trial.Fog[terminal] = fog
-		b.trial.Modes[fog], b.seconds[fog] = cell.best(b.modes)
-		if joined := sum - before + b.seconds[fog]; joined+b.rest[terminal+1] < b.bound {
+		b.trial[terminal], b.costs[fog] = fog, cost{seconds: before.seconds + alone}
+		joined := sum + alone
+		if len(b.trial)-terminal > shallow {
+			joined += b.settle(fog)
+		}
+		if !b.hopeless(joined + rest) {
 			b.extend(terminal+1, joined)
 		}
-		cell.members, b.trial.Modes[fog], b.seconds[fog] = cell.members[:cell.Len()-1], mode, before
+		cell.members, b.costs[fog] = cell.members[:cell.Len()-1], before
+	}
+}
+
+// settle makes a cell's cost exact, and returns by how much that raises it.
+func (b *search) settle(fog int) float64 {
+	bound := b.costs[fog].seconds
+	mode, seconds := b.cells[fog].best(b.modes)
+	b.costs[fog] = cost{seconds, mode, true}
+	return seconds - bound
+}
+
+// conclude costs a whole association, and keeps it if it wins.
+func (b *search) conclude(sum float64) {
+	order := slices.Compare(b.trial, b.best.Fog)
+	if order == 0 {
+		return
+	}
+	modes := make([]Mode, 0, 8)
+	for fog, known := range b.costs {
+		if !known.exact {
+			mode, seconds := b.cells[fog].best(b.modes)
+			sum, known.mode = sum+seconds-known.seconds, mode
+		}
+		if modes = append(modes, known.mode); b.hopeless(sum) {
+			return
+		}
+	}
+	if sum < b.least*(1-tie) || order < 0 {
+		copy(b.best.Fog, b.trial)
+		copy(b.best.Modes, modes)
+		b.least = sum
 	}
 }

@@ -103,8 +103,8 @@ func draw(random *rand.Rand, terminals, fogs, listeners int) *secrecy.Snapshot {
 
 func TestSearchEqualsEnumeration(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 500 {
-		terminals, fogs := 1+random.IntN(5), 1+random.IntN(3)
+	for range 200 {
+		terminals, fogs := 1+random.IntN(8), 1+random.IntN(3)
 		s := draw(random, terminals, fogs, random.IntN(4))
 		association, want, least := make([]int, terminals), []int(nil), math.Inf(1)
 		for code := range int(math.Pow(float64(fogs), float64(terminals))) {

@@ -50,7 +50,7 @@ func Capacity(signal, leak float64) float64 {
 	if signal <= leak {
 		return 0
 	}
-	return portable.Log((1+signal)/(1+leak)) * math.Log2E
+	return float64(portable.Log((1+signal)/(1+leak)) * math.Log2E)
 }
 
 // RateMbps returns a terminal's secrecy capacity towards a fog node that spends that share of its noise on it.
