@@ -137,6 +137,8 @@ func (j *job) visit(p *engine.Process, st stage) error {
 		j.end(nodeDown)
 	}
 	switch {
+	case st.instant() && st.link.To.Up() && j.outcome == unfinished:
+		return nil
 	case s.settings.version == placement.Solo || j.outcome != unfinished:
 		return p.Sleep(j.service(st) + engine.Seconds(st.travelS()))
 	case st.link != nil:

@@ -36,6 +36,11 @@ func DeepDefaults(discount float64) map[string]kind.Table {
 	return map[string]kind.Table{"dqn": settings, "double-dqn": settings}
 }
 
+// Observes reports whether the seat's agent may look at features. Rules do not, and are spared their cost.
+func Observes(seat *agents.Seat, d *agents.Decision) bool {
+	return d.Rules[seat.Kind()] == nil && seat.Kind() != "random"
+}
+
 // placer takes the placement decision for the whole app, as the paper's one controller does.
 type placer struct {
 	agent      *agents.Agent
@@ -101,7 +106,7 @@ func (s *Service) seatAgent() error {
 	case name == optimum:
 		err = placement.Searchable(s.settings.version, len(s.Terminals))
 	}
-	s.agent, s.observes = seat.Agent(traces.NoNode, traces.NoNode), d.Rules[seat.Kind()] == nil
+	s.agent, s.observes = seat.Agent(traces.NoNode, traces.NoNode), Observes(seat, d)
 	return kind.Under(err, "agent")
 }
 

@@ -110,6 +110,11 @@ func (st stage) travelS() float64 {
 	return st.link.Delay.Seconds()
 }
 
+// instant reports a link that takes no time and loses nothing, which a job crosses without a packet.
+func (st stage) instant() bool {
+	return st.link != nil && st.mbps == 0 && st.link.Delay == 0 && st.link.Settings.LossChance == 0
+}
+
 // soloS returns a job's time along a route that it has to itself.
 func soloS(route []stage, j *job) (sum float64) {
 	for _, st := range route {

@@ -54,7 +54,7 @@ func (s *Settings) plan(p *nodes.Part, service *offload.Service) error {
 			return kind.Under(err, "agent")
 		}
 		pl.agents = append(pl.agents, seat.Agent(traces.NoNode, traces.NoNode))
-		pl.observes = pl.observes || d.Rules[seat.Kind()] == nil
+		pl.observes = pl.observes || offload.Observes(seat, d)
 	}
 	service.Planner = pl.makePlan
 	return nil
