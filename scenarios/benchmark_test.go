@@ -36,3 +36,7 @@ func BenchmarkScale(b *testing.B) { benchmark(b, "scale") }
 func BenchmarkScaleCut(b *testing.B) {
 	benchmark(b, "scale", "field.size_m=[1414.2, 707.1]", "nodes.gateways.count=8", "nodes.motes.count=992")
 }
+
+func BenchmarkImpersonation(b *testing.B) { benchmark(b, "impersonation") }
+
+func BenchmarkOffloading(b *testing.B) { benchmark(b, "offloading", "training.episodes=2000") }
