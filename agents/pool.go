@@ -21,6 +21,7 @@ type Pool struct {
 
 	kinds   []kind.Kind
 	specs   map[string]*Spec
+	bare    map[string]*Spec // of the kinds that were named without a table
 	stream  engine.Stream
 	teams   map[teamKey]*team
 	order   []*team
@@ -59,7 +60,7 @@ type teamKey struct{ agent, decision string }
 // NewPool returns the pool for a run with the given [agents.NAME] tables.
 func NewPool(kinds []kind.Kind, specs map[string]*Spec, stream engine.Stream) *Pool {
 	return &Pool{kinds: kinds, specs: specs, stream: stream, teams: map[teamKey]*team{},
-		curves: map[string]*curve{}, chosen: map[[2]string]kind.Table{}, trained: map[string]*Policy{}}
+		curves: map[string]*curve{}, bare: map[string]*Spec{}, chosen: map[[2]string]kind.Table{}, trained: map[string]*Policy{}}
 }
 
 // Begin moves the pool to a new world, before that world's components are built.
@@ -207,12 +208,15 @@ func (p *Pool) spec(ref Ref) (*Spec, error) {
 		return nil, errors.New("must name an agent; a number has no meaning here")
 	case p.specs[ref.Name] != nil:
 		return p.specs[ref.Name], nil
+	case p.bare[ref.Name] != nil:
+		return p.bare[ref.Name], nil
 	}
 	k, err := kind.Find(p.kinds, Family, ref.Name)
 	if err != nil {
 		return nil, kind.Unknown("agent", ref.Name, slices.AppendSeq(kind.Names(p.kinds, Family), maps.Keys(p.specs)))
 	}
-	return &Spec{Common: Common{Learn: "auto"}, KindName: k.Name}, nil
+	p.bare[ref.Name] = &Spec{Common: Common{Learn: "auto"}, KindName: k.Name}
+	return p.bare[ref.Name], nil
 }
 
 // fit returns the spec's kind with the decision's defaults, or an error that lists the kinds that would fit.

@@ -85,6 +85,10 @@ func (e *Engine) addSlot() {
 	if len(e.slots) == MaxPending {
 		panic(fmt.Sprintf("engine: more than %d events are pending, which is the limit", MaxPending))
 	}
+	if e.slots == nil { // spares a short run the first few doublings
+		const room = 16
+		e.slots, e.free, e.near, e.far = make([]slot, 0, room), make([]uint32, 0, room), make(queue, 0, room), make(queue, 0, room)
+	}
 	e.free = append(e.free, uint32(len(e.slots)))
 	e.slots = append(e.slots, slot{})
 }
