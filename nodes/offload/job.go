@@ -121,17 +121,18 @@ func (j *job) service(st stage) engine.Time { return engine.Seconds(st.serviceS(
 func (j *job) run(p *engine.Process) {
 	var err error
 	for _, st := range j.stages() {
+		service := j.service(st)
 		if err == nil {
-			err = j.visit(p, st)
+			err = j.visit(p, st, service)
 		}
-		st.work -= j.service(st)
+		st.work -= service
 	}
 	j.process = nil
 	j.site.held--
 	j.end(done)
 }
 
-func (j *job) visit(p *engine.Process, st stage) error {
+func (j *job) visit(p *engine.Process, st stage, service engine.Time) error {
 	s := j.client.service
 	if j.at = st.node; !st.node.Up() {
 		j.end(nodeDown)
@@ -140,7 +141,7 @@ func (j *job) visit(p *engine.Process, st stage) error {
 	case st.instant() && st.link.To.Up() && j.outcome == unfinished:
 		return nil
 	case s.settings.version == placement.Solo || j.outcome != unfinished:
-		return p.Sleep(j.service(st) + engine.Seconds(st.travelS()))
+		return p.Sleep(service + engine.Seconds(st.travelS()))
 	case st.link != nil:
 		j.at = nil
 		j.client.whole.Send(st.link.From, st.link.To.ID, st.bytes(j), j)
@@ -151,7 +152,7 @@ func (j *job) visit(p *engine.Process, st stage) error {
 	}
 	began := p.Now()
 	st.serving, st.since = st.serving+1, st.since+began
-	err := p.Sleep(j.service(st))
+	err := p.Sleep(service)
 	st.serving, st.since = st.serving-1, st.since-began
 	st.queue.Release()
 	return err

@@ -108,29 +108,31 @@ type progress struct {
 }
 
 // schedule files a visit among those to come, of which the earliest is last. Equal times go in terminal order.
-func (b *Batch) schedule(p progress) {
-	b.progress = append(b.progress, p)
-	i := len(b.progress) - 1
-	for ; i > 0; i-- {
-		other := b.progress[i-1]
-		if other.readyS > p.readyS || other.readyS == p.readyS && other.job > p.job {
-			break
-		}
-		b.progress[i] = other
+func schedule(coming []progress, p progress) []progress {
+	coming = append(coming, p)
+	i := len(coming) - 1
+	for ; i > 0 && coming[i-1].before(p); i-- {
+		coming[i] = coming[i-1]
 	}
-	b.progress[i] = p
+	coming[i] = p
+	return coming
+}
+
+func (p progress) before(other progress) bool {
+	return p.readyS < other.readyS || p.readyS == other.readyS && p.job < other.job
 }
 
 // queued applies departure = max(arrival, a server is free) + service to every visit, in order of arrival.
 func (b *Batch) queued(cloud []bool, times []float64) {
 	b.progress = slices.Grow(b.progress, len(b.Jobs))
+	coming := b.progress
 	for u := len(b.Jobs) - 1; u >= 0; u-- {
-		b.schedule(progress{readyS: b.Jobs[u].ArrivalS, job: u})
+		coming = schedule(coming, progress{readyS: b.Jobs[u].ArrivalS, job: u})
 	}
 	b.freeServers()
-	for len(b.progress) > 0 {
-		p := b.progress[len(b.progress)-1]
-		b.progress = b.progress[:len(b.progress)-1]
+	for len(coming) > 0 {
+		p := coming[len(coming)-1]
+		coming = coming[:len(coming)-1]
 		u, job := p.job, &b.Jobs[p.job]
 		visit := job.Fog
 		if cloud[u] {
@@ -147,15 +149,17 @@ func (b *Batch) queued(cloud []bool, times []float64) {
 		if p.visits++; !cloud[u] || p.visits == len(job.Cloud) {
 			times[u] = p.readyS - job.ArrivalS
 		} else {
-			b.schedule(p)
+			coming = schedule(coming, p)
 		}
 	}
 }
 
 func (b *Batch) freeServers() {
-	b.first = append(b.first[:0], 0)
+	first, total := slices.Grow(b.first[:0], len(b.Servers)+1)[:len(b.Servers)+1], 0
 	for station, servers := range b.Servers {
-		b.first = append(b.first, b.first[station]+min(servers, len(b.Jobs)))
+		total += min(servers, len(b.Jobs))
+		first[station+1] = total
 	}
-	b.free = append(b.free[:0], make([]float64, b.first[len(b.Servers)])...)
+	b.first, b.free = first, slices.Grow(b.free[:0], total)[:total]
+	clear(b.free)
 }
