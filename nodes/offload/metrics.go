@@ -130,7 +130,7 @@ func (s *Settings) Measure(m traces.Meter) {
 	if s.version == placement.Paper {
 		processing = &versions[placement.Paper]
 	}
-	m.Metric("on_time_ratio", "the same, since a job is abandoned at its deadline", a.share(done))
+	m.Metric("on_time_ratio", "jobs delivered within the deadline, over sent; later ones are abandoned", a.share(done))
 	m.Metric("outage_ratio", "the share of jobs that were too slow to send in secret", a.share(outage))
 	m.Metric("mean_radio_s", "from offer to the fog node, of jobs delivered or in outage, which counts as outage_after", a.radio.Value)
 	m.Metric("mean_processing_s", "from there to the result, in the version that delay names; outage counts as 0", processing.Value)
