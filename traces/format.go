@@ -1,5 +1,11 @@
 package traces
 
+import (
+	"fmt"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
+
 // FormatVersion is the version of the trace format that this build writes.
 const FormatVersion = 1
 
@@ -14,7 +20,12 @@ const (
 	// MaxRecordBytes bounds a record, and so the input files of a scenario taken together.
 	MaxRecordBytes = 512 << 20
 	maxBlockEvents = 1 << 16
+	maxTypes       = 1 << 16
 )
+
+// maxPlainBytes bounds what so many compressed bytes may hold, so that a small file cannot fill the memory.
+// A record that would compress better than that is stored plain.
+func maxPlainBytes(compressed int) int { return min(MaxRecordBytes, 1<<19+64*compressed) }
 
 // Header opens a trace. It holds all that is needed to simulate the run again.
 type Header struct {
@@ -33,7 +44,7 @@ type Header struct {
 // storedBlock is a Block on disk.
 type storedBlock struct {
 	Count   int64                   `msgpack:"count"`
-	Types   []Type                  `msgpack:"types"` // those declared since the last block
+	Types   storedTypes             `msgpack:"types"` // those declared since the last block
 	Columns map[string]storedColumn `msgpack:"columns"`
 }
 
@@ -42,4 +53,20 @@ type storedColumn struct {
 	Width int64  `msgpack:"width"`
 	Base  int64  `msgpack:"base"`
 	Data  []byte `msgpack:"data"`
+}
+
+// storedTypes is a list whose length is checked first, as one byte of it can stand for a whole Type.
+type storedTypes []Type
+
+// DecodeMsgpack implements msgpack.CustomDecoder.
+func (s *storedTypes) DecodeMsgpack(d *msgpack.Decoder) error {
+	count, err := d.DecodeArrayLen()
+	if count > maxTypes {
+		return fmt.Errorf("a block declares %d types", count)
+	}
+	*s = make(storedTypes, max(0, count))
+	for i := 0; i < count && err == nil; i++ {
+		err = d.Decode(&(*s)[i])
+	}
+	return err
 }

@@ -3,11 +3,11 @@ package traces
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -62,7 +62,7 @@ func NewReader(in io.Reader) (*Reader, error) {
 		err = errors.New("it has no header")
 	}
 	if err == nil {
-		err = Unmarshal(data, &r.Header)
+		err = decodeRecord(data, &r.Header)
 	}
 	if err != nil {
 		return nil, r.broken(err)
@@ -87,7 +87,7 @@ func (r *Reader) Next() (Block, error) {
 		}
 	case tag == footerRecord:
 		summary := new(Summary)
-		if err = Unmarshal(data, summary); err == nil {
+		if err = decodeRecord(data, summary); err == nil {
 			r.Summary = summary
 			return Block{}, io.EOF
 		}
@@ -122,13 +122,20 @@ func (r *Reader) broken(cause error) error {
 	return &failure
 }
 
-func (r *Reader) load(data []byte) error {
-	var stored storedBlock
-	if err := Unmarshal(data, &stored); err != nil {
+func decodeRecord(data []byte, value any) error {
+	if err := Unmarshal(data, value); err != nil {
 		return errors.New(err.Error()) // an end of data in here is damage, not a cut
 	}
+	return nil
+}
+
+func (r *Reader) load(data []byte) error {
+	var stored storedBlock
+	if err := decodeRecord(data, &stored); err != nil {
+		return err
+	}
 	r.block.Types = append(r.block.Types, stored.Types...)
-	if stored.Count < 1 || stored.Count > maxBlockEvents || len(r.block.Types) > math.MaxUint16+1 {
+	if stored.Count < 1 || stored.Count > maxBlockEvents || len(r.block.Types) > maxTypes {
 		return fmt.Errorf("a block claims %d events of %d types", stored.Count, len(r.block.Types))
 	}
 	r.block.Events = slices.Grow(r.block.Events[:0], int(stored.Count))[:stored.Count]
@@ -143,12 +150,12 @@ func (r *Reader) load(data []byte) error {
 // record reads one [tag, codec, checksum, payload], and returns the payload checked and decompressed.
 func (r *Reader) record() (tag string, data []byte, err error) {
 	if fields, err := r.records.DecodeArrayLen(); err != nil || fields != 4 {
-		return "", nil, errors.Join(err, errors.New("a record is not a list of four"))
+		return "", nil, cmp.Or(err, errors.New("a record is not a list of four"))
 	}
 	tag, tagErr := r.word()
 	codec, codecErr := r.word()
 	checksum, sumErr := r.records.DecodeUint64()
-	if err := errors.Join(tagErr, codecErr, sumErr); err != nil {
+	if err := cmp.Or(tagErr, codecErr, sumErr); err != nil {
 		return "", nil, err
 	}
 	if data, err = r.bytes(MaxRecordBytes); err != nil {
@@ -198,8 +205,11 @@ func (r *Reader) decompress(data []byte) (_ []byte, err error) {
 		return nil, err
 	}
 	plain := bytes.NewBuffer(r.plain[:0])
-	if _, err := plain.ReadFrom(io.LimitReader(r.decompressor, MaxRecordBytes)); err != nil {
+	limit := maxPlainBytes(len(data))
+	if _, err := plain.ReadFrom(io.LimitReader(r.decompressor, int64(limit)+1)); err != nil {
 		return nil, fmt.Errorf("decompressing: %s", err.Error())
+	} else if plain.Len() > limit {
+		return nil, fmt.Errorf("%d compressed bytes hold more than the %d allowed", len(data), limit)
 	}
 	r.plain = plain.Bytes()
 	return r.plain, nil

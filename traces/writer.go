@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/vmihailenco/msgpack/v5"
@@ -45,9 +46,14 @@ func NewWriter(out io.Writer, header Header, compress bool) (*Writer, error) {
 
 // Consume implements Sink.
 func (w *Writer) Consume(b Block) error {
-	block := storedBlock{int64(len(b.Events)), b.Types[w.types:], w.columns.store(b.Events)}
-	w.types = len(b.Types)
-	return w.write(blockRecord, &block)
+	for events := range slices.Chunk(b.Events, maxBlockEvents) {
+		block := storedBlock{int64(len(events)), b.Types[w.types:], w.columns.store(events)}
+		w.types = len(b.Types)
+		if err := w.write(blockRecord, &block); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Finish ends the trace with its summary. A trace without one reads as cut off.
@@ -71,8 +77,9 @@ func (w *Writer) write(tag string, value any) error {
 		return writing(fmt.Errorf("its %s would pass the limit of %d MB", tag, MaxRecordBytes>>20))
 	}
 	if w.compressor != nil {
-		w.compressed = w.compressor.EncodeAll(data, w.compressed[:0])
-		data, codec = w.compressed, zstdCodec
+		if w.compressed = w.compressor.EncodeAll(data, w.compressed[:0]); len(data) <= maxPlainBytes(len(w.compressed)) {
+			data, codec = w.compressed, zstdCodec
+		}
 	}
 	return writing(w.records.Encode([]any{tag, codec, crc32.ChecksumIEEE(data), data}))
 }

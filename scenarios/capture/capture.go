@@ -4,6 +4,7 @@ package capture
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"io"
 
@@ -19,63 +20,73 @@ const (
 	wpanLink     = 195 // 802.15.4 with its checksum
 )
 
-// Faults of a run that a capture cannot hold.
-var (
-	ErrNoRadio   = errors.New("no node has an 802.15.4 or 802.11b radio, so there are no real frames to capture")
-	ErrTwoRadios = errors.New("the run has both 802.15.4 and 802.11b radios, and a .pcap file holds one kind: use .pcapng")
+// ErrNoRadio is how a run with nothing to capture fails.
+var ErrNoRadio = errors.New("no node has an 802.15.4 or 802.11b radio, so there are no real frames to capture")
+
+// The header of a pcap file. Go's library for the format would add half a millisecond to the start of every command.
+const (
+	nanosecondMagic = 0xa1b23c4d
+	version2dot4    = 4<<16 | 2
+	snapLength      = 65535
 )
 
 // Capture records the frames of a run.
 type Capture struct {
-	// Frames counts those written, and LeftOut those on wires and idealised links, which have no real form.
-	Frames, LeftOut int64
+	// Frames counts those written, and Wired the crossings of wires, which are left out.
+	Frames, Wired int64
 
-	file  file
-	start engine.Time // of the episode, as episodes follow one another
-	frame []byte
+	out         *bufio.Writer
+	link        uint32      // a world's radios are all of one kind
+	start       engine.Time // of the episode, as episodes follow one another
+	head, frame []byte
 }
 
-// New returns a capture in the pcap format, or else in pcapng.
-func New(out io.Writer, pcapng bool) *Capture {
-	return &Capture{file: file{out: bufio.NewWriterSize(out, 1<<16), next: pcapng}}
-}
+// New returns a capture in the pcap format, with times in nanoseconds.
+func New(out io.Writer) *Capture { return &Capture{out: bufio.NewWriterSize(out, 1<<16)} }
 
-// Watch is for scenarios.Options.Prepare. A world that the capture cannot hold fails with ErrNoRadio or ErrTwoRadios.
+// Watch is for scenarios.Options.Prepare.
 func (c *Capture) Watch(w *nodes.World) {
-	links := make([]uint16, len(w.Nodes))
-	for i, n := range w.Nodes {
-		if links[i] = linkOf(n); links[i] != noLink {
-			c.file.declare(links[i])
+	for i := 0; c.link == noLink && i < len(w.Nodes); i++ {
+		if c.link = linkOf(w.Nodes[i]); c.link != noLink {
+			c.writeWords(nanosecondMagic, version2dot4, 0, 0, snapLength, c.link)
 		}
 	}
-	switch {
-	case len(c.file.links) == 0:
+	if c.link == noLink {
 		w.Engine.Fail(ErrNoRadio)
-	case len(c.file.links) > 1 && !c.file.next:
-		w.Engine.Fail(ErrTwoRadios)
+		return
 	}
 	w.OnAir = func(sender *nodes.Node, f *nodes.Frame, retry int) {
-		switch link := links[sender.ID]; {
-		case link == noLink || f.Class == nodes.Wired:
-			c.LeftOut++
+		switch {
+		case f.Class == nodes.Wired:
+			c.Wired++
 			return
-		case link == wpanLink:
+		case c.link == wpanLink:
 			c.frame = appendWPAN(c.frame[:0], sender, f)
 		default:
 			c.frame = appendWiFi(c.frame[:0], sender, f, retry > 0)
 		}
+		at, length := c.start+w.Engine.Now(), uint32(len(c.frame))
 		c.Frames++
-		if err := c.file.write(links[sender.ID], c.start+w.Engine.Now(), c.frame); err != nil {
+		c.writeWords(uint32(at/engine.Second), uint32(at%engine.Second), length, length)
+		if _, err := c.out.Write(c.frame); err != nil {
 			w.Engine.Fail(err)
 		}
 	}
 	w.OnEnd(func() { c.start += w.Duration })
 }
 
-// Close ends the capture. It does not close the writer.
-func (c *Capture) Close() error { return c.file.out.Flush() }
+func (c *Capture) writeWords(words ...uint32) {
+	c.head = c.head[:0]
+	for _, word := range words {
+		c.head = binary.LittleEndian.AppendUint32(c.head, word)
+	}
+	_, _ = c.out.Write(c.head) // bufio keeps the error for the next write
+}
 
-func linkOf(n *nodes.Node) uint16 {
+// Close ends the capture. It does not close the writer.
+func (c *Capture) Close() error { return c.out.Flush() }
+
+func linkOf(n *nodes.Node) uint32 {
 	band, ok := n.Link.(mac.Band)
 	switch {
 	case !ok:

@@ -16,11 +16,8 @@ import (
 	"fogwar/engine/kind"
 	"fogwar/scenarios"
 	"fogwar/scenarios/capture"
-	"fogwar/scenarios/dataset"
 	"fogwar/traces/export"
 )
-
-const datasetTable = "dataset"
 
 type exportFlags struct {
 	out, table string
@@ -35,14 +32,14 @@ func (p *program) exportCommand() *cobra.Command {
 	tables := append(export.TableNames(), datasetTable)
 	command := &cobra.Command{
 		Use:   "export TRACE --out FILE",
-		Short: "Write a trace as a table (.csv, .jsonl, .parquet) or a packet capture (.pcap, .pcapng)",
+		Short: "Write a trace as a table (.csv, .jsonl, .parquet) or a packet capture (.pcap)",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			if f.table != "" && !slices.Contains(tables, f.table) {
 				return badInput("--table: %w", kind.Unknown("table", f.table, tables))
 			}
-			if c.Flags().Changed("window") && (f.table != datasetTable || f.window == 0) {
-				return badInput("--window takes a time above 0, and is for --table dataset")
+			if err := checkWindow(c, f.window, f.table == datasetTable); err != nil {
+				return err
 			}
 			return p.export(c.Context(), args[0], &f)
 		},
@@ -50,7 +47,7 @@ func (p *program) exportCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "write to `FILE`, in the format that its extension names")
 	flags.StringVar(&f.table, "table", "", "the table `NAME`: "+strings.Join(tables, ", ")+" (default events)")
-	flags.Var(timeFlag{&f.window}, "window", "the length of the dataset's windows (default: a twentieth of the time measured)")
+	addWindowFlag(flags, &f.window)
 	_ = command.MarkFlagRequired("out")
 	_ = command.RegisterFlagCompletionFunc("table", cobra.FixedCompletions(tables, cobra.ShellCompDirectiveNoFileComp))
 	return command
@@ -81,12 +78,12 @@ func (p *program) chooseExporter(f *exportFlags) (exporter, error) {
 		return p.datasetExporter(format, f.window), nil
 	case isTable:
 		return tableExporter(cmp.Or(f.table, "events"), format), nil
-	case extension != ".pcap" && extension != ".pcapng":
-		return nil, badInput("--out: the extension of %s names no format: use .csv, .jsonl, .parquet, .pcap or .pcapng", f.out)
+	case extension != ".pcap":
+		return nil, badInput("--out: the extension of %s names no format: use .csv, .jsonl, .parquet or .pcap", f.out)
 	case f.table != "":
 		return nil, badInput("--table does not apply to a packet capture")
 	default:
-		return p.captureExporter(extension == ".pcapng"), nil
+		return p.exportCapture, nil
 	}
 }
 
@@ -104,32 +101,16 @@ func tableExporter(name string, format export.Format) exporter {
 	}
 }
 
-func (p *program) datasetExporter(format export.Format, window engine.Time) exporter {
-	return func(ctx context.Context, r *scenarios.Recording, out io.Writer) (string, error) {
-		options := scenarios.Options{Seed: r.Header.Seed}
-		recorder, err := dataset.Record(out, r.Scenario, &options, dataset.Settings{Run: r.Header.Name, Format: format, Window: window})
-		if err != nil {
-			return "", err
-		}
-		if _, _, err = p.simulateAgain(ctx, r, options); err == nil {
-			err = recorder.Close()
-		}
-		return fmt.Sprintf("%d rows of %s", recorder.Count(), datasetTable), err
+func (p *program) exportCapture(ctx context.Context, r *scenarios.Recording, out io.Writer) (string, error) {
+	frames := capture.New(out)
+	_, _, err := p.simulateAgain(ctx, r, scenarios.Options{Prepare: frames.Watch})
+	switch {
+	case errors.Is(err, capture.ErrNoRadio):
+		return "", badInput("%w", err)
+	case err != nil:
+		return "", err
+	case frames.Wired > 0:
+		return fmt.Sprintf("%d frames, without the %d crossings of wires", frames.Frames, frames.Wired), frames.Close()
 	}
-}
-
-func (p *program) captureExporter(pcapng bool) exporter {
-	return func(ctx context.Context, r *scenarios.Recording, out io.Writer) (string, error) {
-		frames := capture.New(out, pcapng)
-		_, _, err := p.simulateAgain(ctx, r, scenarios.Options{Prepare: frames.Watch})
-		switch {
-		case errors.Is(err, capture.ErrNoRadio) || errors.Is(err, capture.ErrTwoRadios):
-			return "", badInput("%w", err)
-		case err != nil:
-			return "", err
-		case frames.LeftOut > 0:
-			return fmt.Sprintf("%d frames, without the %d on wires and idealised links", frames.Frames, frames.LeftOut), frames.Close()
-		}
-		return fmt.Sprintf("%d frames", frames.Frames), frames.Close()
-	}
+	return fmt.Sprintf("%d frames", frames.Frames), frames.Close()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"fogwar/scenarios"
 	"fogwar/traces"
@@ -14,6 +15,10 @@ import (
 
 // whatIf runs a trace's scenario with more settings on top. The seed is the trace's, and so are the layout and traffic.
 func (p *program) whatIf(ctx context.Context, r *scenarios.Recording, f *replayFlags) error {
+	if len(r.Header.Taken) > 0 {
+		return badInput("--set: an external agent took the decisions of %s, and its stored actions do not fit another world: use run --external",
+			strings.Join(r.Header.Taken, ", "))
+	}
 	changed, err := r.Scenario.Source.With(f.sets, p.kinds)
 	if err != nil {
 		return err
