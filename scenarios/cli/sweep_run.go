@@ -18,17 +18,21 @@ const sweepWorker = "sweep-worker"
 type perRun struct {
 	flags    *pflag.FlagSet
 	external externalFlag
+	dataset  datasetFlags
 }
 
 func (r *perRun) register(command *cobra.Command) {
 	r.flags = pflag.NewFlagSet("", pflag.ContinueOnError)
 	r.external.register(r.flags)
+	r.dataset.register(command, r.flags)
 	command.Flags().AddFlagSet(r.flags)
 }
 
 // simulate makes one run of a sweep.
 func (r *perRun) simulate(ctx context.Context, scenario *scenarios.Scenario, run sweep.Run) (*scenarios.Result, error) {
-	return r.external.run(ctx, scenario, run.Options)
+	return r.dataset.record(scenario, run, func(options scenarios.Options) (*scenarios.Result, error) {
+		return r.external.run(ctx, scenario, options)
+	})
 }
 
 // arguments writes out the flags that were given.
