@@ -52,7 +52,7 @@ func (c *Capture) Watch(w *nodes.World) {
 		}
 	}
 	if c.link == noLink {
-		w.Engine.Fail(ErrNoRadio)
+		w.Engine.At(0, func() { w.Engine.Fail(ErrNoRadio) })
 		return
 	}
 	w.OnAir = func(sender *nodes.Node, f *nodes.Frame, retry int) {
