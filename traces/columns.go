@@ -28,33 +28,27 @@ func columnNames() [columnCount]string {
 	return [...]string{"time", "type", "node", "peer", "packet", "a", "b", "x", "y", "z"}
 }
 
-// columns is the working space between events and their stored form.
+// columns is the working space in which events take their stored form.
 type columns struct {
 	values [columnCount][]int64
-	packed [columnCount][]byte
+	stored storedColumns
 }
 
-func (c *columns) resize(n int) {
-	for i := range c.values {
-		c.values[i] = slices.Grow(c.values[i][:0], n)[:n]
-	}
-}
-
-func (c *columns) store(events []Event) map[string]storedColumn {
-	c.resize(len(events))
+func (c *columns) store(events []Event) *storedColumns {
 	v := &c.values
+	for i := range v {
+		v[i] = slices.Grow(v[i][:0], len(events))[:len(events)]
+	}
 	for i := range events {
 		e := &events[i]
 		v[colTime][i], v[colType][i], v[colNode][i], v[colPeer][i] = int64(e.Time), int64(e.Type), int64(e.Node), int64(e.Peer)
 		v[colPacket][i], v[colA][i], v[colB][i] = e.Packet, e.A, e.B
 		v[colX][i], v[colY][i], v[colZ][i] = int64(math.Float64bits(e.X)), int64(math.Float64bits(e.Y)), int64(math.Float64bits(e.Z))
 	}
-	stored := make(map[string]storedColumn, columnCount)
-	for i, name := range columnNames() {
-		column := pack(v[i], c.packed[i], i >= colX)
-		stored[name], c.packed[i] = column, column.Data
+	for i := range v {
+		c.stored[i] = pack(v[i], c.stored[i].Data, i >= colX)
 	}
-	return stored
+	return &c.stored
 }
 
 // pack stores values in the fewest bytes that span them. Floats are stored whole, or not at all if all are zero.
@@ -85,34 +79,42 @@ func pack(values []int64, space []byte, floats bool) storedColumn {
 	return storedColumn{int64(width), low, data[:size]}
 }
 
-func (c *columns) load(block *storedBlock, types int, events []Event) error {
-	c.resize(len(events))
-	v := &c.values
-	for i, name := range columnNames() {
-		if err := unpack(block.Columns[name], v[i]); err != nil {
-			return fmt.Errorf("column %q %w", name, err)
+// unpacker reads a column's values eight bytes at a time, and masks what is too much.
+type unpacker struct {
+	data  []byte
+	width int
+	mask  uint64
+	base  int64
+}
+
+func (u *unpacker) at(i int) int64 {
+	start := i * u.width
+	return u.base + int64(binary.LittleEndian.Uint64(u.data[start:start+8:start+8])&u.mask)
+}
+
+func (c *storedColumns) load(types int, events []Event) error {
+	var u [columnCount]unpacker
+	for i := range c {
+		column := &c[i]
+		if column.Width < 0 || column.Width > 8 || int64(len(column.Data)) != column.Width*int64(len(events)) {
+			return fmt.Errorf("column %q has %d bytes for %d values of width %d", columnNames()[i], len(column.Data), len(events), column.Width)
 		}
+		column.Data = slices.Grow(column.Data, 8) // room to read eight bytes at the last value
+		u[i] = unpacker{column.Data, int(column.Width), 1<<(8*column.Width) - 1, column.Base}
 	}
 	for i := range events {
 		e := &events[i]
-		e.Time, e.Type, e.Node, e.Peer = engine.Time(v[colTime][i]), uint16(v[colType][i]), int32(v[colNode][i]), int32(v[colPeer][i])
-		e.Packet, e.A, e.B = v[colPacket][i], v[colA][i], v[colB][i]
-		e.X, e.Y, e.Z = math.Float64frombits(uint64(v[colX][i])), math.Float64frombits(uint64(v[colY][i])), math.Float64frombits(uint64(v[colZ][i]))
-		if uint64(v[colType][i]) >= uint64(types) || int64(e.Node) != v[colNode][i] || int64(e.Peer) != v[colPeer][i] || e.Time < 0 {
+		kind, node, peer := u[colType].at(i), u[colNode].at(i), u[colPeer].at(i)
+		e.Time, e.Type, e.Node, e.Peer = engine.Time(u[colTime].at(i)), uint16(kind), int32(node), int32(peer)
+		if uint64(kind) >= uint64(types) || int64(e.Node) != node || int64(e.Peer) != peer || e.Time < 0 {
 			return fmt.Errorf("event %d has a time, type or node out of range", i)
 		}
-	}
-	return nil
-}
-
-func unpack(column storedColumn, values []int64) error {
-	if column.Width < 0 || column.Width > 8 || int64(len(column.Data)) != column.Width*int64(len(values)) {
-		return fmt.Errorf("has %d bytes for %d values of width %d", len(column.Data), len(values), column.Width)
-	}
-	data := append(column.Data, make([]byte, 8)...) //nolint:gocritic // room to read eight bytes at the last value
-	width, mask := int(column.Width), uint64(1)<<(8*column.Width)-1
-	for i := range values {
-		values[i] = column.Base + int64(binary.LittleEndian.Uint64(data[i*width:])&mask)
+		e.Packet = u[colPacket].at(i)
+		e.A = u[colA].at(i)
+		e.B = u[colB].at(i)
+		e.X = math.Float64frombits(uint64(u[colX].at(i)))
+		e.Y = math.Float64frombits(uint64(u[colY].at(i)))
+		e.Z = math.Float64frombits(uint64(u[colZ].at(i)))
 	}
 	return nil
 }

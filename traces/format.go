@@ -1,7 +1,9 @@
 package traces
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 )
@@ -43,9 +45,9 @@ type Header struct {
 
 // storedBlock is a Block on disk.
 type storedBlock struct {
-	Count   int64                   `msgpack:"count"`
-	Types   storedTypes             `msgpack:"types"` // those declared since the last block
-	Columns map[string]storedColumn `msgpack:"columns"`
+	Count   int64         `msgpack:"count"`
+	Types   storedTypes   `msgpack:"types"` // those declared since the last block
+	Columns storedColumns `msgpack:"columns"`
 }
 
 // storedColumn holds Count little-endian values of Width bytes, each to be added to Base.
@@ -53,6 +55,41 @@ type storedColumn struct {
 	Width int64  `msgpack:"width"`
 	Base  int64  `msgpack:"base"`
 	Data  []byte `msgpack:"data"`
+}
+
+// storedColumns is a map by name on disk. As an array it keeps its buffers from one block to the next.
+type storedColumns [columnCount]storedColumn
+
+// EncodeMsgpack implements msgpack.CustomEncoder.
+func (c *storedColumns) EncodeMsgpack(e *msgpack.Encoder) error {
+	err := e.EncodeMapLen(columnCount)
+	for i, name := range columnNames() {
+		err = cmp.Or(err, e.EncodeString(name), e.Encode(&c[i]))
+	}
+	return err
+}
+
+// DecodeMsgpack implements msgpack.CustomDecoder.
+func (c *storedColumns) DecodeMsgpack(d *msgpack.Decoder) error {
+	names := columnNames()
+	count, err := d.DecodeMapLen()
+	for ; count > 0 && err == nil; count-- {
+		name, nameErr := d.DecodeString()
+		i := slices.Index(names[:], name)
+		if i < 0 {
+			return cmp.Or(nameErr, fmt.Errorf("unknown column %.20q", name))
+		}
+		err = d.Decode(&c[i])
+	}
+	return err
+}
+
+// clear empties the block, and keeps its buffers.
+func (b *storedBlock) clear() {
+	b.Count, b.Types = 0, nil
+	for i := range b.Columns {
+		b.Columns[i] = storedColumn{Data: b.Columns[i].Data[:0]}
+	}
 }
 
 // storedTypes is a list whose length is checked first, as one byte of it can stand for a whole Type.

@@ -45,7 +45,7 @@ type Reader struct {
 	payload      bytes.Buffer
 	decompressor *zstd.Decoder
 	plain        []byte
-	columns      columns
+	stored       storedBlock
 	block        Block
 	read         BrokenError
 }
@@ -130,8 +130,9 @@ func decodeRecord(data []byte, value any) error {
 }
 
 func (r *Reader) load(data []byte) error {
-	var stored storedBlock
-	if err := decodeRecord(data, &stored); err != nil {
+	stored := &r.stored
+	stored.clear()
+	if err := decodeRecord(data, stored); err != nil {
 		return err
 	}
 	r.block.Types = append(r.block.Types, stored.Types...)
@@ -139,7 +140,7 @@ func (r *Reader) load(data []byte) error {
 		return fmt.Errorf("a block claims %d events of %d types", stored.Count, len(r.block.Types))
 	}
 	r.block.Events = slices.Grow(r.block.Events[:0], int(stored.Count))[:stored.Count]
-	if err := r.columns.load(&stored, len(r.block.Types), r.block.Events); err != nil {
+	if err := stored.Columns.load(len(r.block.Types), r.block.Events); err != nil {
 		return err
 	}
 	r.read.Events += stored.Count

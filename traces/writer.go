@@ -47,7 +47,7 @@ func NewWriter(out io.Writer, header Header, compress bool) (*Writer, error) {
 // Consume implements Sink.
 func (w *Writer) Consume(b Block) error {
 	for events := range slices.Chunk(b.Events, maxBlockEvents) {
-		block := storedBlock{int64(len(events)), b.Types[w.types:], w.columns.store(events)}
+		block := storedBlock{int64(len(events)), b.Types[w.types:], *w.columns.store(events)}
 		w.types = len(b.Types)
 		if err := w.write(blockRecord, &block); err != nil {
 			return err

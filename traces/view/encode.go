@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"crypto/sha256"
@@ -10,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"html"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -44,29 +46,36 @@ func (s *sample) tables() []table {
 	tables := make([]table, len(s.types))
 	for _, list := range [][]numbered{s.cast, s.kept} {
 		for i := range list {
-			tables[list[i].Type].events = append(tables[list[i].Type].events, &list[i])
+			tables[list[i].Type].Count++
 		}
 	}
 	for i := range tables {
-		t := &tables[i]
-		t.tableHeader = tableHeader{s.types[i], s.handlings[i].part, len(t.events)}
+		tables[i] = table{tableHeader{s.types[i], s.handlings[i].part, tables[i].Count}, make([]*numbered, 0, tables[i].Count)}
+	}
+	for _, list := range [][]numbered{s.cast, s.kept} {
+		for i := range list {
+			tables[list[i].Type].events = append(tables[list[i].Type].events, &list[i])
+		}
+	}
+	for _, t := range tables {
 		slices.SortFunc(t.events, func(a, b *numbered) int { return cmp.Compare(a.order, b.order) })
 	}
 	return slices.DeleteFunc(tables, func(t table) bool { return t.Count == 0 })
 }
 
-// appendTo adds the columns that the type uses, as page/table.js reads them: whole numbers as varints of
-// their differences, and the others as 32-bit floats.
-func (t *table) appendTo(data []byte) []byte {
+// write writes the columns that the type uses, as page/table.js reads them: whole numbers as varints of
+// their differences, and the others as 32-bit floats. The buffer keeps any error for Flush.
+func (t *table) write(out *bufio.Writer) {
 	whole := func(name string, value func(*numbered) int64) {
 		for i, previous := 0, int64(0); name != "" && i < len(t.events); i++ {
 			n := value(t.events[i])
-			data, previous = binary.AppendVarint(data, n-previous), n
+			_, _ = out.Write(binary.AppendVarint(out.AvailableBuffer(), n-previous))
+			previous = n
 		}
 	}
 	float := func(name string, value func(*numbered) float64) {
 		for i := 0; name != "" && i < len(t.events); i++ {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(value(t.events[i]))))
+			_, _ = out.Write(binary.LittleEndian.AppendUint32(out.AvailableBuffer(), math.Float32bits(float32(value(t.events[i])))))
 		}
 	}
 	whole("order", func(e *numbered) int64 { return e.order })
@@ -79,27 +88,22 @@ func (t *table) appendTo(data []byte) []byte {
 	float(t.Type.X, func(e *numbered) float64 { return e.X })
 	float(t.Type.Y, func(e *numbered) float64 { return e.Y })
 	float(t.Type.Z, func(e *numbered) float64 { return e.Z })
-	return data
 }
 
-// pack returns the description and the tables in base64, which no text of a user's can break out of.
-func pack(a *about, tables []table) (string, error) {
+// pack writes the description and the tables in base64, which no text of a user's can break out of.
+func pack(out io.Writer, a *about, tables []table) error {
 	for _, t := range tables {
 		a.Tables = append(a.Tables, t.tableHeader)
 	}
 	description, err := json.Marshal(a)
-	if err != nil {
-		return "", err
-	}
-	data := append(binary.AppendVarint(nil, int64(len(description))), description...)
+	text := base64.NewEncoder(base64.StdEncoding, out)
+	compressor := gzip.NewWriter(text)
+	plain := bufio.NewWriterSize(compressor, 1<<16)
+	_, _ = plain.Write(append(binary.AppendVarint(nil, int64(len(description))), description...))
 	for i := range tables {
-		data = tables[i].appendTo(data)
+		tables[i].write(plain)
 	}
-	var packed bytes.Buffer
-	compressor := gzip.NewWriter(&packed)
-	_, err = compressor.Write(data)
-	err = errors.Join(err, compressor.Close())
-	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
+	return errors.Join(err, plain.Flush(), compressor.Close(), text.Close())
 }
 
 // source returns an embedded file with the line ends that a browser will hash.
@@ -124,10 +128,16 @@ func script() string {
 	return joined.String()
 }
 
-func assemble(a *about, tables []table) ([]byte, error) {
-	data, err := pack(a, tables)
+// assemble writes the whole page over what the buffer held.
+func assemble(page *bytes.Buffer, a *about, tables []table) error {
 	code := script()
 	hash := sha256.Sum256([]byte(code))
-	return []byte(strings.NewReplacer("{{title}}", html.EscapeString(a.Summary.Name), "{{style}}", source("page.css"),
-		"{{hash}}", base64.StdEncoding.EncodeToString(hash[:]), "{{script}}", code, "{{data}}", data).Replace(source("page.html"))), err
+	fill := strings.NewReplacer("{{title}}", html.EscapeString(a.Summary.Name), "{{style}}", source("page.css"),
+		"{{hash}}", base64.StdEncoding.EncodeToString(hash[:]), "{{script}}", code)
+	before, after, _ := strings.Cut(source("page.html"), "{{data}}")
+	page.Reset()
+	page.WriteString(fill.Replace(before))
+	err := pack(page, a, tables)
+	page.WriteString(fill.Replace(after))
+	return err
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	// bytesPerEvent is about the least that an event takes in a page, so it sets how many are worth holding.
-	bytesPerEvent = 8
+	bytesPerEvent = 9
 	// finestSlices is the number of slices of time at the first level of thinning. Each level halves it.
 	finestSlices = 1 << 12
 	sliceLevels  = 13

@@ -15,9 +15,6 @@ const steps = 1000
 // mostVerdicts bounds the labels of a defender's event that is counted by label.
 const mostVerdicts = 8
 
-// curvePoints bounds the points of the energy curves.
-const curvePoints = 200
-
 // tally is a running count at each stop of the scrubber, from the start of the episode.
 type tally struct {
 	Owner  string  `json:"owner"`
@@ -27,26 +24,18 @@ type tally struct {
 	Counts []int64 `json:"counts"`
 }
 
-// reading is the mean charge at one time.
-type reading struct {
-	time engine.Time
-	traces.Mean
-}
-
 // tallies counts every event before any is thinned, and leaves out what the metrics leave out.
 type tallies struct {
-	from, until engine.Time
-	step        engine.Time // grows tenfold whenever the stops run out, as an episode may fall idle early
-	latest      engine.Time // that has been counted
-	who         *roster.Roster
-	list        []tally
-	places      map[[2]int64]int // by type and reason
-	charge      []reading
-	used        []float64 // joules, by each honest node
+	from   engine.Time
+	step   engine.Time // grows tenfold whenever the stops run out, as an episode may fall idle early
+	latest engine.Time // that has been counted
+	who    *roster.Roster
+	list   []tally
+	places map[[2]int64]int // by type and reason
 }
 
 func newTallies(o Options, who *roster.Roster) *tallies {
-	t := &tallies{from: o.From, until: o.Until, step: max(1, (o.Until-o.From+steps-1)/steps), who: who, places: map[[2]int64]int{}}
+	t := &tallies{from: o.From, step: max(1, (o.Until-o.From+steps-1)/steps), who: who, places: map[[2]int64]int{}}
 	for t.step%10 == 0 {
 		t.step /= 10
 	}
@@ -55,16 +44,7 @@ func newTallies(o Options, who *roster.Roster) *tallies {
 
 func (t *tallies) add(role roster.Role, e *traces.Event) {
 	kind := &t.who.Types[e.Type]
-	honest := t.who.Has(e.Node) && t.who.Nodes[e.Node].Attacker == ""
 	switch {
-	case role == roster.Spent && honest:
-		t.used = append(t.used, e.X+e.Y+e.Z)
-	case e.Time > t.until:
-	case role == roster.Charge && honest && e.Time >= t.from:
-		if len(t.charge) == 0 || e.Time-t.charge[len(t.charge)-1].time > (t.until-t.from)/curvePoints {
-			t.charge = append(t.charge, reading{time: e.Time})
-		}
-		t.charge[len(t.charge)-1].Add(e.X)
 	case role == roster.Acted && e.Time >= t.who.MeasureFrom,
 		role == roster.Offered && t.who.Counted(kind.Owner, e.Node, e.Time):
 		t.count(e, 0)
@@ -113,17 +93,4 @@ func (t *tallies) totals() []tally {
 		totals[i].Counts = counts
 	}
 	return totals
-}
-
-// energy returns the curves that the summary lacks: charge over time, and how unevenly nodes spent.
-func (t *tallies) energy() map[string]traces.Series {
-	charge, used := traces.Series{XLabel: "time (s)"}, traces.Series{XLabel: "honest nodes, from the one that used most"}
-	for _, r := range t.charge {
-		charge.X, charge.Y = append(charge.X, r.time.Seconds()), append(charge.Y, r.Value())
-	}
-	slices.Sort(t.used)
-	for rank := 0; rank < len(t.used); rank += 1 + len(t.used)/curvePoints {
-		used.X, used.Y = append(used.X, float64(rank+1)), append(used.Y, t.used[len(t.used)-1-rank])
-	}
-	return map[string]traces.Series{"energy.mean_charge_left": charge, "energy.used_j": used}
 }

@@ -2,6 +2,7 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -31,6 +32,7 @@ type Page struct {
 	who      roster.Roster
 	sample   *sample
 	tallies  *tallies
+	curves   *curves
 	episodes int64
 	found    bool
 	last     engine.Time // of the episode's events
@@ -40,7 +42,7 @@ type Page struct {
 // New returns an empty page.
 func New(o Options) *Page {
 	p := &Page{options: o, who: roster.Roster{MeasureFrom: o.MeasureFrom}}
-	p.sample, p.tallies = newSample(o), newTallies(o, &p.who)
+	p.sample, p.tallies, p.curves = newSample(o), newTallies(o, &p.who), &curves{Options: o, who: &p.who}
 	return p
 }
 
@@ -57,7 +59,8 @@ func (p *Page) Consume(b traces.Block) error {
 		if p.found, p.last = true, e.Time; e.Time < p.options.Until {
 			p.busy = e.Time
 		}
-		if p.tallies.add(role, e); e.Time <= p.options.Until {
+		if p.curves.add(role, e); e.Time <= p.options.Until {
+			p.tallies.add(role, e)
 			p.sample.add(e)
 		}
 	})
@@ -72,9 +75,11 @@ func (p *Page) Render(header *traces.Header, summary *traces.Summary) (html []by
 	case p.last < p.options.From:
 		return nil, false, fmt.Errorf("%w: the episode's events end at %v", ErrNothingToShow, p.last)
 	}
+	page := bytes.NewBuffer(make([]byte, 0, p.options.MaxBytes))
 	for {
 		about := p.describe(header, summary)
-		if html, err = assemble(about, p.sample.tables()); err != nil || len(html) <= p.options.MaxBytes {
+		err = assemble(page, about, p.sample.tables())
+		if html = page.Bytes(); err != nil || len(html) <= p.options.MaxBytes {
 			return html, len(about.Thinned) > 0, err
 		}
 		if len(p.sample.kept) == 0 {
@@ -112,5 +117,5 @@ func (p *Page) describe(header *traces.Header, summary *traces.Summary) *about {
 	p.tallies.stop(o.Until)
 	return &about{Summary: summary, Build: header.Build, Settings: header.Settings, Episode: o.Episode, Episodes: p.episodes,
 		From: o.From, Until: o.Until, MeasureFrom: o.MeasureFrom, Step: p.tallies.step, MaxBytes: o.MaxBytes,
-		Thinned: p.sample.omissions(), Tallies: p.tallies.totals(), Series: p.tallies.energy()}
+		Thinned: p.sample.omissions(), Tallies: p.tallies.totals(), Series: p.curves.series()}
 }

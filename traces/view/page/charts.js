@@ -3,7 +3,7 @@ import { element, number, roundUp, words } from "./text.js";
 
 const PLOT = { width: 330, height: 146, left: 42, right: 308, top: 8, bottom: 114 };
 const UNITS = new Map(Object.entries({ s: "s", j: "J", m: "m", db: "dB", dbm: "dBm", kbps: "kbit/s" }));
-const SECTION_ORDER = ["apps", "defenders", "training", "agents", "attackers", "energy", "network"];
+const SECTION_ORDER = ["apps", "hops", "defenders", "training", "agents", "attackers", "energy", "network"];
 
 /**
  * @param {string} tag
@@ -83,7 +83,7 @@ export class Chart {
     const xs = series.x.filter((_, i) => series.y[i] !== null).filter((x) => x !== null);
     const ys = series.y.filter((y) => y !== null);
     this.across = new Axis(xs, PLOT.left, PLOT.right);
-    this.up = new Axis(/(ratio|share|charge_left)$/.test(name) ? [...ys, 1] : ys, PLOT.bottom, PLOT.top);
+    this.up = new Axis(/(ratio|_share|charge_left)$/.test(name) ? [...ys, 1] : ys, PLOT.bottom, PLOT.top);
     this.reading = element("output");
     this.reading.ariaLive = "off";
     this.cursor = shape("line", { class: "cursor", y1: PLOT.top, y2: PLOT.bottom, visibility: "hidden" });
@@ -145,7 +145,8 @@ export class Chart {
 export function chartsOf(about, seek) {
   /** @type {(entry: [string, import("./run.js").Series]) => number} */
   const rank = ([name, series]) => {
-    const flat = new Set(series.y.filter((y) => y !== null)).size === 1 && !name.startsWith("apps.");
+    const ys = series.y.filter((y) => y !== null);
+    const flat = ys.every((y) => Math.abs(y - ys[0]) <= Math.abs(ys[0]) / 100) && (ys.length < 3 || !name.startsWith("apps."));
     return (flat ? 100 : 0) + ((SECTION_ORDER.indexOf(name.split(".")[0]) + 50) % 50);
   };
   return Object.entries({ ...about.series, ...about.summary.series })

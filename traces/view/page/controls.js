@@ -115,7 +115,7 @@ export function bindAddress(viewer) {
     if (wishes.has("packet")) viewer.choosePacket(Number(wishes.get("packet")));
     // The page opens a little way in, where there is already something to see.
     const { from, until } = viewer.run.about;
-    viewer.seek(wishes.has("t") ? 1e9 * Number(wishes.get("t")) || 0 : from + (until - from) / 20);
+    viewer.seek(wishes.has("t") ? 1e9 * Number(wishes.get("t")) || 0 : from + (until - from) / 100);
   };
   addEventListener("hashchange", follow);
   follow();

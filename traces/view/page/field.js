@@ -1,6 +1,6 @@
 // Draws the network at the time shown.
 import { Camera } from "./camera.js";
-import { addCircle, addCross, addLine, addMark, marksOf, paint, readPalette } from "./marks.js";
+import { addCircle, addCross, addLine, addMark, marksOf, paint, paintEach, readPalette } from "./marks.js";
 import { countWhile } from "./table.js";
 import { number, roundUp } from "./text.js";
 
@@ -10,7 +10,8 @@ const ROUTE_MEMORY = 1 / 25;
 const HOP_ON_SCREEN = 0.15e9;
 const MOST_HOPS_BEHIND = 24;
 const MOST_DOTS = 1500;
-const SHADES = 8;
+const LOW_CHARGE = 0.2;
+const SHADES = 24;
 
 export class Field {
   /**
@@ -56,8 +57,10 @@ export class Field {
   draw(speed, spotlight) {
     const { canvas, pen } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
     this.camera.project(width, height);
     this.hopTime = HOP_ON_SCREEN * speed;
     for (const layer of this.layers) if (layer.on) layer.draw();
@@ -103,7 +106,7 @@ export class Field {
     const known = links.slice(0, countWhile(links.length, (i) => links[i].since <= this.state.time));
     // A radio link between nodes that move does not last.
     const fixed = this.has("moved") ? [] : known.filter((link) => !link.wired);
-    paint(this.pen, { stroke: this.colours.link, width: 0.8 }, () => fixed.forEach(this.addLink, this));
+    paintEach(this.pen, { stroke: this.colours.link, width: fixed.length > 200 ? 0.4 : 1 }, fixed, (link) => this.addLink(link));
     const wires = links.filter((link) => link.wired);
     paint(this.pen, { stroke: this.colours.soft, width: 1.5, dash: [4, 5] }, () => wires.forEach(this.addLink, this));
   }
@@ -136,8 +139,8 @@ export class Field {
     batches.forEach((batch, i) => {
       const weight = ((i % SHADES) + 1) / SHADES;
       const stroke = i < SHADES ? this.colours.route : this.colours.harm;
-      const width = 0.5 + weight * Math.min(5, 1.5 * this.camera.unit);
-      paint(this.pen, { stroke, width, alpha: Math.min(0.85, 0.45 + weight) }, () => batch.forEach(this.addLink, this));
+      const width = 0.5 + weight * Math.min(7, 2 * this.camera.unit);
+      paintEach(this.pen, { stroke, width, alpha: Math.min(0.9, 0.12 + 2.6 * weight) }, batch, (link) => this.addLink(link));
     });
   }
 
@@ -155,14 +158,13 @@ export class Field {
 
   drawCharge() {
     const { x, y, unit } = this.camera;
+    const { charge } = this.state;
     for (const low of [false, true]) {
-      paint(this.pen, { stroke: low ? this.colours.harm : this.colours.good, width: Math.max(1, unit / 3), alpha: 0.85 }, () => {
-        this.state.charge.forEach((charge, id) => {
-          if (!(charge > 0) || charge < 0.2 !== low) return;
-          const radius = unit * (0.6 + (this.marks.get(this.run.nodes[id].party)?.size ?? 1));
-          this.pen.moveTo(x[id], y[id] - radius);
-          this.pen.arc(x[id], y[id], radius, -Math.PI / 2, (2 * charge - 0.5) * Math.PI);
-        });
+      const style = { stroke: low ? this.colours.harm : this.colours.good, width: Math.max(1, unit / 3), alpha: 0.85 };
+      const nodes = this.run.nodes.filter(({ id }) => charge[id] > 0 && charge[id] < LOW_CHARGE === low);
+      paintEach(this.pen, style, nodes, ({ id, party }) => {
+        const radius = unit * (0.6 + (this.marks.get(party)?.size ?? 1));
+        this.pen.arc(x[id], y[id], radius, -Math.PI / 2, (2 * charge[id] - 0.5) * Math.PI);
       });
     }
   }
@@ -171,12 +173,11 @@ export class Field {
     const { pen, colours } = this;
     const { x, y, unit } = this.camera;
     for (const [party, mark] of this.marks) {
-      /** @type {(down: boolean) => () => void} */
-      const trace = (down) => () => {
-        for (const id of party.members) if (Boolean(this.state.down[id]) === down) addMark(pen, mark, x[id], y[id], unit);
-      };
-      paint(pen, { fill: colours.card, stroke: colours.soft, width: Math.min(2.5, unit / 1.5) }, trace(true));
-      paint(pen, { fill: colours[mark.colour], stroke: unit > 2 ? colours.card : "", width: 2 }, trace(false));
+      /** @type {(id: number) => void} */
+      const trace = (id) => addMark(pen, mark, x[id], y[id], unit);
+      const { true: down = [], false: up = [] } = Object.groupBy(party.members, (id) => String(this.state.down[id] !== ""));
+      paintEach(pen, { fill: colours.card, stroke: colours.soft, width: Math.min(2.5, unit / 1.5) }, down, trace);
+      paintEach(pen, { fill: colours[mark.colour] }, up, trace);
     }
   }
 
@@ -187,15 +188,13 @@ export class Field {
     const age = ({ time, depth }) => (this.state.time - time) / hopTime - Math.min(depth, MOST_HOPS_BEHIND);
     const span = (MOST_HOPS_BEHIND + 3) * hopTime;
     const moving = this.recent(this.run.hops, span).filter((hop) => age(hop) >= 0 && age(hop) < 1);
-    paint(pen, { fill: colours.good, stroke: colours.card, width: 1 }, () => {
-      const places = new Set();
-      for (const hop of moving.slice(-MOST_DOTS)) {
-        const [atX, atY] = [x[hop.from] + age(hop) * (x[hop.to] - x[hop.from]), y[hop.from] + age(hop) * (y[hop.to] - y[hop.from])];
-        // On a busy link the dots would merge into a line, so each gets some room.
-        const place = hop.link * 1e4 + Math.floor(Math.hypot(atX - x[hop.from], atY - y[hop.from]) / (8 * unit));
-        if (!places.has(place)) addCircle(pen, atX, atY, Math.max(1.8, 0.6 * unit));
-        places.add(place);
-      }
+    const places = new Set();
+    paintEach(pen, { fill: colours.good }, moving.slice(-MOST_DOTS), (hop) => {
+      const [right, down] = [age(hop) * (x[hop.to] - x[hop.from]), age(hop) * (y[hop.to] - y[hop.from])];
+      // On a busy link the dots would merge into a line, so each gets some room.
+      const place = hop.link * 1e4 + Math.floor(Math.hypot(right, down) / (8 * unit));
+      if (!places.has(place)) addCircle(pen, x[hop.from] + right, y[hop.from] + down, Math.max(1.8, 0.6 * unit));
+      places.add(place);
     });
     const lost = this.recent(this.run.losses, span).filter((loss) => age(loss) >= 0 && age(loss) < 3);
     paint(pen, { stroke: colours.ink, width: 1.8 }, () => {

@@ -99,28 +99,35 @@ export function addLine(pen, fromX, fromY, toX, toY) {
   pen.lineTo(toX, toY);
 }
 
+/** @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[]}} Style */
+
 /**
- * Fills or strokes whatever trace adds, as one path.
+ * Strokes and fills what trace adds for each item. Browsers draw many small paths far faster than one large one.
+ * @template T
  * @param {Pen} pen
- * @param {{fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[]}} style
- * @param {() => void} trace
+ * @param {Style} style
+ * @param {T[]} items
+ * @param {(item: T) => void} trace
  */
-export function paint(pen, { fill, stroke, width = 1, alpha = 1, dash = [] }, trace) {
-  pen.beginPath();
-  trace();
-  pen.globalAlpha = alpha;
-  pen.lineWidth = width;
-  pen.lineCap = "round";
+export function paintEach(pen, { fill, stroke, width = 1, alpha = 1, dash = [] }, items, trace) {
+  Object.assign(pen, { globalAlpha: alpha, lineWidth: width, strokeStyle: stroke ?? fill, fillStyle: fill ?? stroke });
   pen.setLineDash(dash);
-  if (stroke) {
-    pen.strokeStyle = stroke;
-    pen.stroke();
-  }
-  if (fill) {
-    pen.fillStyle = fill;
-    pen.fill();
+  for (const item of items) {
+    pen.beginPath();
+    trace(item);
+    if (stroke) pen.stroke();
+    if (fill) pen.fill();
   }
   pen.globalAlpha = 1;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Style} style
+ * @param {() => void} trace
+ */
+export function paint(pen, style, trace) {
+  paintEach(pen, style, [null], trace);
 }
 
 /**
@@ -129,7 +136,7 @@ export function paint(pen, { fill, stroke, width = 1, alpha = 1, dash = [] }, tr
  * @returns {HTMLElement[]}
  */
 export function legendOf(run, colours) {
-  /** @type {(label: string, style: Parameters<typeof paint>[1], trace: (pen: Pen) => void) => HTMLElement} */
+  /** @type {(label: string, style: Style, trace: (pen: Pen) => void) => HTMLElement} */
   const item = (label, style, trace) => {
     const canvas = element("canvas");
     canvas.width = canvas.height = 60;

@@ -1,8 +1,8 @@
 // The clock and its controls: play, pause, speed and the scrubber.
 import { byId, instant, number, roundUp } from "./text.js";
 
-/** At the first speed, the stretch plays in about this many seconds or somewhat more. */
-const FIRST_SHOWING = 40;
+/** At the first speed, the stretch plays in about this many seconds. */
+const FIRST_SHOWING = 100;
 /** A tab that was hidden takes up where it stopped. */
 const LONGEST_FRAME_MS = 250;
 
@@ -22,8 +22,8 @@ export class Player {
     this.speeds = byId("speed", HTMLSelectElement);
     this.clock = byId("clock", HTMLOutputElement);
     this.scrubber.max = String(Math.ceil((about.until - about.from) / about.step));
-    const first = roundUp(Math.max(1e-9, (about.until - about.from) / 1e9) / FIRST_SHOWING / 2);
-    for (let speed = Math.min(0.001, first); speed <= 10.1 * first; speed = roundUp(1.5 * speed)) {
+    const first = roundUp(Math.max(1e-9, (about.until - about.from) / 1e9) / FIRST_SHOWING / 1.5);
+    for (let speed = Math.min(0.001, first); speed <= 26 * first; speed = roundUp(1.5 * speed)) {
       this.speeds.add(new Option(`${number(speed)}×`, String(speed), false, speed <= 1.01 * first));
     }
     this.button.addEventListener("click", () => this.toggle());

@@ -1,0 +1,268 @@
+package view_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"fogwar/engine"
+	"fogwar/nodes"
+	"fogwar/scenarios"
+	"fogwar/scenarios/scenariotest"
+	"fogwar/traces"
+	"fogwar/traces/view"
+)
+
+func Example() {
+	s, _ := scenarios.Load("jamming", nil, scenarios.Kinds())
+	page := view.New(view.Options{Until: s.Duration, MaxBytes: view.DefaultMaxBytes})
+	result, _ := s.Run(context.Background(), scenarios.Options{Sinks: []traces.Sink{page}})
+	html, thinned, err := page.Render(&traces.Header{Settings: "{}"}, result.Summary)
+	fmt.Printf("%.15s %v %v\n", html, thinned, err)
+	// Output: <!doctype html> false <nil>
+}
+
+// shown is a run's page, and its trace to check that against.
+type shown struct {
+	traces.Block
+	html    []byte
+	thinned bool
+	metrics traces.Metrics
+	replay  func(until engine.Time) traces.Metrics
+}
+
+func show(t testing.TB, s *scenarios.Scenario, o view.Options, prepare func(*nodes.World)) (run shown) {
+	var file strings.Builder
+	if o.Until == 0 {
+		o.Until = s.Duration
+	}
+	page := view.New(o)
+	keep := traces.SinkFunc(func(b traces.Block) error {
+		run.Types, run.Events = b.Types, append(run.Events, b.Events...)
+		return nil
+	})
+	result, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Trace: &file, Sinks: []traces.Sink{page, keep}, Prepare: prepare})
+	if err != nil {
+		t.Fatal(err)
+	}
+	reopen := func() *scenarios.Recording {
+		r, err := scenarios.Open(strings.NewReader(file.String()), scenarios.Kinds())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+	run.metrics, run.replay = result.Metrics, func(until engine.Time) traces.Metrics {
+		summary, err := reopen().Replay(t.Context(), until)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return summary.Metrics
+	}
+	if run.html, run.thinned, err = page.Render(&reopen().Header, result.Summary); err != nil || len(run.html) > o.MaxBytes {
+		t.Fatalf("%d bytes, error %v", len(run.html), err)
+	}
+	return run
+}
+
+func (s shown) where(name string, wanted func(traces.Event) bool) (events []traces.Event) {
+	for _, e := range s.Events {
+		if s.Types[e.Type].Name == name && wanted(e) {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+func expectCounts(b tab, m traces.Metrics) {
+	b.Helper()
+	b.expect("#panel", "sent %v delivered %v dropped: attacker %v", m["apps.readings.sent"], m["apps.readings.delivered"], m["apps.readings.dropped.attacker"])
+	b.expect("#panel", "in flight %v", m["apps.readings.in_flight"])
+	b.expect("#panel", "attackers.black %v", m["attackers.black.actions"])
+}
+
+// expectPath checks every hop of the packet in the panel. Node N is motes[N-1].
+func expectPath(b tab, run shown, packet int64) {
+	b.Helper()
+	hops := run.where("sent", func(e traces.Event) bool { return e.Packet == packet })
+	panel := b.text("#panel")
+	for _, e := range hops {
+		if want := fmt.Sprintf("%.3f s sent transmitter motes[%d],", e.Time.Seconds(), e.Node-1); !strings.Contains(panel, want) {
+			b.Errorf("packet %d lacks %q: %s", packet, want, panel)
+		}
+	}
+	if len(hops) == 0 || strings.Count(panel, " s sent transmitter") != len(hops) {
+		b.Errorf("packet %d has %d hops: %s", packet, len(hops), panel)
+	}
+}
+
+func TestScrubbingAndClickingShowTheTracesValues(t *testing.T) {
+	run := show(t, scenariotest.Load(t, `extends = "trust-routing"`, "duration=100s"), view.Options{MaxBytes: view.DefaultMaxBytes}, nil)
+	b := open(t, run.html)
+	b.expect("#notices", "")
+	for _, stop := range []engine.Time{700, 123} {
+		b.enter("#scrubber", int(stop))
+		b.expect("#clock", "%.1f s", float64(stop)/10)
+		expectCounts(b, run.replay(stop*100*engine.Millisecond))
+	}
+	b.press(kb.End)
+	expectCounts(b, run.metrics)
+	b.do(chromedp.Click(chromedp.CSS("#panel .jump")))
+	b.expect("#panel h2", "Packet")
+
+	lost := run.where("dropped", func(e traces.Event) bool { return e.B == int64(nodes.ByAttacker) && e.Node != e.Peer })[0]
+	b.enter("#find-packet", lost.Packet)
+	b.expect(".fate", "Dropped at motes[%d] after", lost.Node-1)
+	b.expect(".fate", "Reason: attacker.")
+	expectPath(b, run, lost.Packet)
+
+	suspect, accusers := run.where("barred", func(traces.Event) bool { return true })[0].Peer, map[int32]bool{}
+	for _, e := range run.Events {
+		if name := run.Types[e.Type].Name; e.Peer == suspect && name == "barred" {
+			accusers[e.Node] = true
+		} else if e.Peer == suspect && name == "readmitted" {
+			delete(accusers, e.Node)
+		}
+	}
+	b.enter("#find-node", suspect)
+	b.expect("#panel", "barred by %d", len(accusers))
+	b.enter("#find-node", lost.Node)
+	b.expect("#panel", "role attacker")
+}
+
+// row has its middle node at the middle of the field.
+const row = `
+name = "</script><img src=x onerror=alert(1)> & {{data}}"
+duration = "100s"
+radio.kind = "802.15.4"
+routing.kind = "aodv"
+battery.capacity_j = 5
+nodes."</script><b>".positions = [[0, 0], [50, 0], [100, 0]]
+apps."<i>" = { kind = "periodic", from = "</script><b>[0]", to = "</script><b>[2]", interval = "1s" }
+attackers.noise = { kind = "random-jammer", positions = [[25, 30], [75, -30]], tx_power_dbm = -20 }
+`
+
+func TestANodeByPointerAndKeyboard(t *testing.T) {
+	s := scenariotest.Load(t, row)
+	run := show(t, s, view.Options{MaxBytes: view.DefaultMaxBytes}, nil)
+	b := open(t, run.html)
+	b.expect("h1", "%s", s.Name)
+	b.expect("#panel", "apps.<i>")
+
+	b.enter("#scrubber", 500)
+	b.do(chromedp.Click(chromedp.CSS("#field")))
+	b.expect("#panel h2", "</script><b>[1]")
+	past := func(e traces.Event) bool { return e.Node == 1 && e.Time <= 50*engine.Second }
+	charges, frames := run.where("charge", past), run.where("sent", func(e traces.Event) bool { return past(e) && e.Packet > 0 })
+	b.expect("#panel", "position 50, 0 m state up charge left %.1f%%", 100*charges[len(charges)-1].X)
+	last := frames[len(frames)-1]
+	b.expect("#panel .events", "%.3f s sent to </script><b>[2], packet %d, bytes %d, class data", last.Time.Seconds(), last.Packet, last.A)
+	if evaluate[int](b, `return document.querySelectorAll("img, i, b b, #legend b").length`) > 0 {
+		t.Error("a name became an element")
+	}
+
+	b.press(kb.End + "n")
+	b.expect("#panel", "</script><b>[2] node 2 role honest position 100, 0 m state down: battery")
+	b.press(kb.Home + kb.ArrowRight + "+w0" + kb.Escape)
+	b.expect("#clock", "1.0 s")
+	b.expect("#panel h2", "So far")
+	b.press("]]]] ")
+	b.do(chromedp.Poll[chromedp.Void](`document.querySelector("#clock").value.startsWith("100")`))
+	b.expect("#panel", "delivered %v", run.metrics["apps.<i>.delivered"])
+	b.expect("#play", "Play")
+
+	const look = `return getComputedStyle(document.body).backgroundColor + $("#field").toDataURL()`
+	seen := []string{evaluate[string](b, look)}
+	for _, control := range []string{"#theme", "#layers label:nth-child(2)"} {
+		b.do(chromedp.Click(chromedp.CSS(control)))
+		seen = append(seen, evaluate[string](b, look))
+	}
+	b.enter("#layout", "diagram")
+	if seen = append(seen, evaluate[string](b, look)); len(slices.Compact(seen)) != 4 {
+		t.Error("the theme, a layer or the layout changes nothing")
+	}
+}
+
+func TestAThinnedPageSaysSoAndKeepsCountsAndPathsWhole(t *testing.T) {
+	s := scenariotest.Load(t, `extends = "black-holes"`, "duration=500s")
+	run := show(t, s, view.Options{MaxBytes: 200_000}, nil)
+	b := open(t, run.html)
+	b.expect("#notices", "Thinned to fit 0.2 MB.")
+	b.enter("#scrubber", 600)
+	expectCounts(b, run.replay(300*engine.Second))
+	b.do(chromedp.Click(chromedp.CSS("#panel .jump")))
+	expectPath(b, run, evaluate[int64](b, `return $("#find-packet").valueAsNumber`))
+
+	stretch := show(t, s, view.Options{From: 290 * engine.Second, Until: 300 * engine.Second, MaxBytes: 200_000}, nil)
+	if !run.thinned || stretch.thinned {
+		t.Errorf("thinned: the run %v, a stretch of it %v", run.thinned, stretch.thinned)
+	}
+}
+
+func TestAStretchStartsFromWhatCameBefore(t *testing.T) {
+	const from = 60 * engine.Second
+	var positions []string
+	s := scenariotest.Load(t, `extends = "moving-black-holes"`, "duration=80s")
+	run := show(t, s, view.Options{From: from, MaxBytes: view.DefaultMaxBytes}, func(w *nodes.World) {
+		w.Engine.At(from, func() {
+			for _, n := range w.Nodes[:20] {
+				positions = append(positions, fmt.Sprint(n.Position().X, n.Position().Y))
+			}
+		})
+	})
+	b := open(t, run.html)
+	b.press(kb.Home)
+	b.expect("#panel", "sent %v", run.replay(from)["apps.readings.sent"])
+	for _, position := range positions {
+		b.press("n")
+		var x, y, wantX, wantY float64
+		_, place, _ := strings.Cut(b.text("#panel"), "position ")
+		_, _ = fmt.Sscan(position, &wantX, &wantY)
+		if _, err := fmt.Sscanf(place, "%g, %g", &x, &y); err != nil || math.Hypot(x-wantX, y-wantY) > 0.1 {
+			t.Errorf("a node at %s is shown at %.20s", position, place)
+		}
+	}
+}
+
+func TestARunWithNoGeometryIsADiagram(t *testing.T) {
+	run := show(t, scenariotest.Load(t, `episodes = 3
+radio.kind = "ideal"
+nodes = { a.count = 3, b.count = 1 }
+apps.x = { kind = "periodic", from = "a", to = "b", interval = "1s", stop = "9.5s", stagger = "0s" }`), view.Options{Episode: 2, Trim: true, MaxBytes: 1e6}, nil)
+	b := open(t, run.html)
+	b.press(kb.End)
+	b.expect("#subtitle", "0 to 9.9 s · seed 1 · episode 2;")
+	b.expect("#panel", "sent 30 delivered 30")
+	if layout := evaluate[string](b, `return $("#layout").value`); layout != "diagram" {
+		t.Error("the layout is", layout)
+	}
+}
+
+// BenchmarkPlay reports the processor time of the page's process for each frame, with no graphics card.
+func BenchmarkPlay(t *testing.B) {
+	b := open(t, show(t, scenariotest.Load(t, `extends = "trust-routing"`), view.Options{MaxBytes: view.DefaultMaxBytes}, nil).html)
+	seconds := func() float64 {
+		_, err := chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{})
+		result, metricsErr := chromedp.Call(b.ctx, performance.GetMetrics, cdp.Empty{})
+		if err != nil || metricsErr != nil {
+			t.Fatal(err, metricsErr)
+		}
+		return result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ProcessTime" })].Value
+	}
+	b.enter("#scrubber", 200)
+	b.press(" ")
+	const frames = 100
+	start := seconds()
+	for t.Loop() {
+		evaluate[bool](b, fmt.Sprintf(`return (async () => { for (let i = 1; i < %d; i++) await new Promise(requestAnimationFrame); return true })()`, frames))
+	}
+	t.ReportMetric(1e3*(seconds()-start)/float64(frames*t.N), "CPU-ms/frame")
+}
