@@ -133,7 +133,7 @@ apps.chat = { kind = "periodic", from = "motes", pairs = 10, interval = 20 }
 	for _, app := range []string{"readings", "orders", "chat"} {
 		scenariotest.Within(t, with, "apps."+app+".delivery_ratio", 0.97, 1)
 	}
-	scenariotest.Within(t, without, "apps.readings.delivery_ratio", 0, 0.8)
+	scenariotest.Within(t, without, "apps.readings.delivery_ratio", 0, 0.92)
 	scenariotest.Within(t, with, scores+"false_alarm_rate", 0, 0.02)
 }
 

@@ -17,8 +17,17 @@ type watchdog struct {
 	next         intent // of the frame about to be submitted
 	resent       [32]resent
 	oldestResent int
-	troubledTill engine.Time // after a frame of its own has failed
+	failed       engine.Time // when a frame of its own last did, or 0
 }
+
+// What a failed frame of the node's own does, in multiples of the patience. It is a sign of congestion,
+// in which queues are long and relays are missed, and which resends and new searches would make worse.
+const (
+	excusedFor   = 2  // silence counts for nothing
+	congestedFor = 60 // nor does that of a neighbour heard relaying others, and one that mostly relays causes no resend
+
+	mostly = 0.6
+)
 
 // intent is why a packet goes to a neighbour.
 type intent struct {
@@ -49,13 +58,13 @@ type resent struct {
 // watch is one packet in a neighbour's hands.
 type watch struct {
 	intent
-	guard            *guard
-	neighbour        *neighbour
-	sent             *nodes.Frame // while the MAC has it
-	copy             *nodes.Frame
-	altered, excused bool
-	timer            engine.Timer
-	expire           func()
+	guard                  *guard
+	neighbour              *neighbour
+	sent                   *nodes.Frame // while the MAC has it
+	copy                   *nodes.Frame
+	altered, excused, busy bool
+	timer                  engine.Timer
+	expire                 func()
 }
 
 // verdict is how a watch ended.
@@ -95,7 +104,7 @@ func (g *guard) submitted(f *nodes.Frame) {
 
 func (g *guard) finished(f *nodes.Frame, outcome nodes.Reason) {
 	if outcome != nodes.Pass {
-		g.troubledTill = g.Engine.Now() + 2*g.Patience
+		g.failed = g.Engine.Now()
 	}
 	for _, w := range g.watches {
 		if w.sent != f {
@@ -113,7 +122,11 @@ func (g *guard) finished(f *nodes.Frame, outcome nodes.Reason) {
 // heard waits on after an altered relay, which may be of a copy that was altered before it reached the neighbour.
 func (g *guard) heard(f *nodes.Frame) {
 	for _, w := range g.watches {
-		if w.to != f.From || w.label != labelOf(&f.Packet) {
+		if w.to != f.From {
+			continue
+		}
+		if w.label != labelOf(&f.Packet) {
+			w.busy = w.busy || f.Routed && f.Source != f.From
 			continue
 		}
 		if f.Digest == w.copy.Digest {
@@ -137,10 +150,12 @@ func (g *guard) excuse(m *aodv.Message, n *neighbour) {
 func (w *watch) expired() {
 	g := w.guard
 	switch {
-	case !g.node.Up() || g.Excuses && (w.excused || g.Engine.Now() < g.troubledTill):
+	case !g.node.Up() || g.Excuses && (w.excused || g.failedWithin(excusedFor*g.Patience)):
 		g.close(w, excused)
 	case w.altered:
 		g.close(w, altered)
+	case w.busy && g.congested():
+		g.close(w, excused)
 	default:
 		g.close(w, unheard)
 	}
@@ -163,12 +178,19 @@ func (g *guard) close(w *watch, v verdict) {
 		g.observe(n)
 	}
 	w.reward(v == relayed || g.Reward == "score" && !n.barred)
-	if (v == altered || v == unheard) && !w.probe {
+	if !w.probe && (v == altered || v == unheard && !(g.congested() && n.relayed.share() >= mostly)) {
 		g.resend(w)
 	}
 	packet.Release()
 	g.spare = append(g.spare, w)
 }
+
+func (g *guard) failedWithin(span engine.Time) bool {
+	return g.failed > 0 && g.Engine.Now()-g.failed < span
+}
+
+// congested reports whether the channel has lately been busy enough to explain a silence.
+func (g *guard) congested() bool { return g.Excuses && g.failedWithin(congestedFor*g.Patience) }
 
 func (i *intent) reward(won bool) {
 	if i.agent != nil {
