@@ -1,6 +1,10 @@
 package channels
 
-import "math"
+import (
+	"math"
+
+	"fogwar/engine"
+)
 
 // arrived handles the start of a signal that may be strong enough to lock on to. The total already includes it.
 func (r *Radio) arrived(t *Transmission, l *strongLink) {
@@ -11,17 +15,25 @@ func (r *Radio) arrived(t *Transmission, l *strongLink) {
 	if rx.flags&locked != 0 {
 		return
 	}
-	if t.Curve != nil && l.simple > 0 && r.canLock(signal) {
-		rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, signal, t.From.bears.clean.total(signal)
-		if r.hazard, r.since = 0, t.Start; r.medium.trace != nil {
-			r.power.alarm = 0 // under recorded noise, no frame is safe
+	if t.Curve == nil || l.simple <= 0 || !r.canLock(signal) {
+		r.tell()
+		return
+	}
+	if r.lockOn(t, signal); r.medium.trace != nil {
+		r.power.alarm = 0 // under recorded noise, no frame is safe
+	}
+}
+
+func (r *Radio) lockOn(t *Transmission, signal level) {
+	rx := r.receiver
+	rx.flags, rx.lock, rx.signal, r.power.alarm = rx.flags|locked|involved, t.id, signal, t.From.bears.clean.total(signal)
+	r.hazard, r.since = 0, t.Start
+	if t.To == Broadcast || t.To == rx.address || r.overhear > 0 {
+		if r.wanted = true; r.Draw.state == Idle {
+			r.Draw.set(t.Start, Receiving, r.profile.Receiving)
 		}
-		if t.To == r.address || t.To == Broadcast || r.overhear > 0 {
-			r.wanted = true
-			r.meter()
-			for _, fn := range r.onLock {
-				fn(t)
-			}
+		for _, fn := range r.onLock {
+			fn(t)
 		}
 	}
 	r.tell()
@@ -73,16 +85,18 @@ func (r *Radio) suffer(t *Transmission, total level) {
 }
 
 // conclude handles the end of the frame that the radio is locked on to.
-func (r *Radio) conclude(t *Transmission, total level) {
-	rx, now := r.receiver, r.medium.engine.Now()
-	r.suffer(t, total)
+func (r *Radio) conclude(t *Transmission, total level, now engine.Time) {
+	rx := r.receiver
+	if total > r.power.alarm || rx.flags&involved == 0 {
+		r.suffer(t, total)
+	}
 	whole := !t.aborted && (r.hazard == 0 || r.survives(t))
 	wanted := r.wanted
 	r.unlock()
 	switch {
 	case !whole:
 		rx.quietUntil = max(rx.quietUntil, now+r.modem.QuietAfterError)
-	case t.To != r.address:
+	case t.To != rx.address:
 		rx.quietUntil = max(rx.quietUntil, now+t.Reserve)
 	}
 	r.tell()
@@ -102,14 +116,15 @@ func (r *Radio) survives(t *Transmission) bool {
 	return luck < 1-r.hazard || luck*(1+r.hazard) < 1 && luck < math.Exp(-r.hazard)
 }
 
-func (r *Radio) handOver(t *Transmission) {
+func (r *Radio) handOver(t *Transmission, now engine.Time) {
 	wanted := r.wanted
 	if r.wanted = false; r.off {
 		return
 	}
-	r.meter()
-	r.listener.Decoded(t, wanted)
-	if wanted {
+	if r.Draw.state == Receiving {
+		r.Draw.set(now, Idle, r.profile.Idle)
+	}
+	if r.listener.Decoded(t, wanted); wanted && r.nextChannel != r.channel {
 		r.retune()
 	}
 }

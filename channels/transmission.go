@@ -61,6 +61,7 @@ func (r *Radio) Jam(channel int, powerDBm float64, duration engine.Time) *Transm
 func (r *Radio) transmission(p *plane, powerDBm, watts float64) *Transmission {
 	m := r.medium
 	var t *Transmission
+	current := m.motion != nil && r.recall(powerDBm)
 	if n := len(m.spare); n > 0 {
 		t, m.spare = m.spare[n-1], m.spare[:n-1]
 	} else {
@@ -70,8 +71,9 @@ func (r *Radio) transmission(p *plane, powerDBm, watts float64) *Transmission {
 	}
 	r.serial++
 	t.From, t.Start, t.luck, t.watts, t.aborted = r, m.engine.Now(), r.luck+engine.Stream(r.serial), watts, false
-	t.plane, t.links = p, r.linksAt(powerDBm)
-	if m.varies {
+	if t.plane = p; current {
+		m.engine.Cancel(t.varying.timer)
+	} else if t.links = r.linksAt(powerDBm); m.varies {
 		t.vary()
 	}
 	return t
@@ -111,7 +113,7 @@ func (t *Transmission) begin(duration engine.Time) {
 	if t.To == Broadcast || t.Curve == nil || m.trace != nil {
 		general = involved
 	}
-	id, to, unconcerned := t.id, t.To, t.unconcerned()
+	id, to, unconcerned, plain := t.id, t.To, t.unconcerned(), t.Curve != nil && m.trace == nil
 	for i := range t.links.strong {
 		l := &t.links.strong[i]
 		p, rx := &powers[l.slot], &receivers[l.slot]
@@ -121,6 +123,8 @@ func (t *Transmission) begin(duration engine.Time) {
 			rx.flags, rx.lock, rx.signal, p.alarm = locked, id, l.signal, l.simple|unconcerned
 		case rx.flags&(locked|deaf) != 0 && p.total <= p.alarm:
 		case rx.flags == 0 && unconcerned != 0 && p.total > l.simple:
+		case rx.flags&locked == 0 && plain && p.total <= l.simple:
+			m.radios[l.slot].lockOn(t, l.signal)
 		default:
 			m.radios[l.slot].arrived(t, l)
 		}
@@ -153,7 +157,7 @@ func (t *Transmission) end() {
 			rx.flags, rx.lock, p.alarm = 0, 0, rx.busyAbove|unconcerned
 			rx.lastBusy, rx.quietUntil = now, max(rx.quietUntil, reserved)
 		case rx.lock == t.id:
-			m.radios[l.slot].conclude(t, before)
+			m.radios[l.slot].conclude(t, before, now)
 		case before > p.alarm:
 			m.radios[l.slot].changed(before)
 		}
@@ -168,7 +172,7 @@ func (t *Transmission) end() {
 	}
 	// Frames go up only now, when every radio is in a consistent state.
 	for i := first; i < len(m.decoded); i++ {
-		m.decoded[i].handOver(t)
+		m.decoded[i].handOver(t, now)
 	}
 	m.decoded = m.decoded[:first]
 	if isFrame && !sender.off {

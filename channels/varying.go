@@ -2,6 +2,7 @@ package channels
 
 import (
 	"math"
+	"slices"
 
 	"fogwar/channels/fading"
 	"fogwar/engine"
@@ -10,8 +11,9 @@ import (
 // varying is what a transmission keeps in a medium whose links change: by movement, fading or measurement.
 type varying struct {
 	links
-	timer   engine.Timer
-	refresh func()
+	odometer float64 // when they were worked out
+	timer    engine.Timer
+	refresh  func()
 }
 
 // vary replaces the transmission's mean links by those of this moment, which a frame keeps to its end.
@@ -34,6 +36,7 @@ func (t *Transmission) vary() {
 		})
 	}
 	if m.motion != nil {
+		t.varying.odometer = m.motion.travelled(now)
 		r.findCandidates(mean, now)
 		signals = r.appendMoving(signals, mean, now)
 	}
@@ -48,6 +51,30 @@ func (t *Transmission) vary() {
 		t.addMeasured(l, mean.sent, now)
 	}
 	m.arrivals, t.links = signals, l
+}
+
+// A relay's ACK, its own frame and any retries follow within milliseconds. They use the same links,
+// while no site can have moved further than this, in metres.
+const negligibleTravel = 0.05
+
+// recalled is how many spare transmissions are searched for such links.
+const recalled = 8
+
+// recall moves the spare transmission to use next to the end of the list, and reports whether its links still hold.
+func (r *Radio) recall(powerDBm float64) bool {
+	m := r.medium
+	recent := m.spare[max(0, len(m.spare)-recalled):]
+	if len(recent) == 0 || m.Settings.Fading != nil || r.site.survey != nil {
+		return false
+	}
+	oldest := m.motion.travelled(m.engine.Now()) - negligibleTravel
+	i := slices.IndexFunc(recent, func(t *Transmission) bool {
+		return t.From == r && t.varying.odometer >= oldest && t.varying.powerDBm == powerDBm
+	})
+	chosen := recent[max(i, 0)]
+	copy(recent[max(i, 0):], recent[max(i, 0)+1:])
+	recent[len(recent)-1] = chosen
+	return i >= 0
 }
 
 // arrival is a signal on its way to becoming a link.
