@@ -101,13 +101,15 @@ type Radio struct {
 	site                   *Site
 	slot, address          int32
 	sensitivity, busyAbove level
+
+	ratedDBm, setDBm, boostDB float64
 }
 
 // Add makes a radio, which works once the medium is sealed.
 func (m *Medium) Add(c RadioConfig) *Radio {
 	r := &Radio{medium: m, site: c.Site, luck: c.Site.Stream, address: c.Address, modem: c.Modem, profile: c.Profile, listener: c.Listener,
 		nextChannel: c.Channel, sensitivity: max(1, m.level(FromDB(c.SensitivityDBm))), busyAbove: max(1, m.level(FromDB(c.CCAThresholdDBm))) - 1}
-	r.bears = c.Modem.tolerances()
+	r.bears, r.ratedDBm = c.Modem.tolerances(), c.PowerDBm
 	r.SetPower(c.PowerDBm)
 	r.meter()
 	m.radios = append(m.radios, r)
@@ -117,8 +119,20 @@ func (m *Medium) Add(c RadioConfig) *Radio {
 // PowerDBm returns the transmit power.
 func (r *Radio) PowerDBm() float64 { return r.powerDBm }
 
+// RatedDBm returns the power that the radio was made with, whatever has been set since.
+func (r *Radio) RatedDBm() float64 { return r.ratedDBm }
+
 // SetPower sets the power of later frames.
-func (r *Radio) SetPower(dbm float64) { r.powerDBm, r.sendingWatts = dbm, r.profile.Sending(dbm) }
+func (r *Radio) SetPower(dbm float64) {
+	r.setDBm, r.powerDBm = dbm, dbm+r.boostDB
+	r.sendingWatts = r.profile.Sending(r.powerDBm)
+}
+
+// Boost adds to whatever power is set, now or later. A negative boost undoes one.
+func (r *Radio) Boost(db float64) {
+	r.boostDB += db
+	r.SetPower(r.setDBm)
+}
 
 // Channel returns the channel that the radio is on, or about to move to.
 func (r *Radio) Channel() int { return r.nextChannel }

@@ -33,9 +33,8 @@ type Path struct {
 	link     csi.Link
 	noise    engine.Stream
 
-	mean     float64
-	ends     [2]channels.Point // for which, with the power, mean holds
-	powerDBm float64
+	mean float64
+	ends [2]channels.Point // for which mean holds
 }
 
 // Path returns the path between two nodes. Keep it: it remembers what it has computed.
@@ -45,16 +44,16 @@ func (s *Sounder) Path(from, to *nodes.Node) *Path {
 }
 
 // Mean returns the mean received power over the noise. A radio that is not on the shared medium counts as 0 dBm.
+// A frame states how far its power is from its radio's rated one, and the receiver scales that out of its estimate.
 func (p *Path) Mean() float64 {
-	ends, powerDBm := [2]channels.Point{p.from.Position(), p.to.Position()}, 0.0
-	if p.from.Radio != nil {
-		powerDBm = p.from.Radio.PowerDBm()
-	}
-	if p.mean == 0 || ends != p.ends || powerDBm != p.powerDBm {
+	if ends := ([2]channels.Point{p.from.Position(), p.to.Position()}); p.mean == 0 || ends != p.ends {
 		const faintest = 1e-30
-		medium := p.sounder.world.Medium
+		medium, powerDBm := p.sounder.world.Medium, 0.0
+		if p.from.Radio != nil {
+			powerDBm = p.from.Radio.RatedDBm()
+		}
 		p.mean = max(faintest, channels.FromDB(powerDBm-medium.Settings.NoiseDBm)*medium.Gain(&p.from.Site, &p.to.Site))
-		p.ends, p.powerDBm = ends, powerDBm
+		p.ends = ends
 	}
 	return p.mean
 }

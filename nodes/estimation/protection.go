@@ -65,10 +65,10 @@ func (a *App) SlottedLinks() (links []*slotted.Link, err error) {
 
 // booster raises one node's power while it holds a protected packet, or owes one an ACK.
 type booster struct {
-	node             *nodes.Node
-	flow             *nodes.Flow
-	boostDB, baseDBm float64
-	reasons          int
+	node    *nodes.Node
+	flow    *nodes.Flow
+	boostDB float64
+	reasons int
 }
 
 // ackTime is longer than any radio takes to start an ACK.
@@ -102,15 +102,14 @@ func (b *booster) protects(f *nodes.Frame) bool {
 
 func (b *booster) raise() {
 	if b.reasons++; b.reasons == 1 {
-		b.baseDBm = b.node.Radio.PowerDBm()
-		b.node.Radio.SetPower(b.baseDBm + b.boostDB)
+		b.node.Radio.Boost(b.boostDB)
 	}
 }
 
 // lower is also called for a frame that a node refused because it was down, and so never raised for.
 func (b *booster) lower() {
 	if b.reasons == 1 {
-		b.node.Radio.SetPower(b.baseDBm)
+		b.node.Radio.Boost(-b.boostDB)
 	}
 	b.reasons = max(0, b.reasons-1)
 }
