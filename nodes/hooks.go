@@ -1,5 +1,7 @@
 package nodes
 
+import "slices"
+
 // Filter sees a packet, may alter it, and answers Pass or the reason for which it goes no further.
 // To delay one, hold it with World.Hold, answer with any reason, and later hand it to Node.Route.
 type Filter func(f *Frame) Reason
@@ -29,6 +31,9 @@ func (n *Node) OnOriginate(fn func(*Packet) Reason) {
 // OnReceive sees each frame addressed to the node or broadcast, after the MAC has acknowledged it and
 // before routing or any flow. Node.Radio tells its strength.
 func (n *Node) OnReceive(fn Filter) { n.hooked().receive = append(n.hooked().receive, fn) }
+
+// Screen is OnReceive for a test of the frame itself. It runs before those, so they never see what it rejects.
+func (n *Node) Screen(fn Filter) { n.hooked().receive = slices.Insert(n.hooked().receive, 0, fn) }
 
 // OnForward sees each packet that the node is about to relay.
 func (n *Node) OnForward(fn Filter) { n.hooked().forward = append(n.hooked().forward, fn) }

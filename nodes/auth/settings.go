@@ -57,7 +57,7 @@ func (s *Settings) Build(p *nodes.Part) error {
 		if n.Link == nil {
 			return kind.Errorf("on", "the nodes of %q have no radio", n.Group.Name)
 		}
-		n.OnReceive(d.newReceiver(n).test)
+		n.Screen(d.newReceiver(n).test)
 	}
 	return nil
 }
