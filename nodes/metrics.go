@@ -35,6 +35,11 @@ func Uncounted(m traces.Meter) map[ID]bool {
 
 // MeasureDelivery declares the metrics of a component's counted flows. Packets later than the deadline are not on time.
 func MeasureDelivery(m traces.Meter, deadline engine.Time) {
+	MeasureDeliveryBy(m, func(engine.Time) engine.Time { return deadline })
+}
+
+// MeasureDeliveryBy is MeasureDelivery where the time that a packet may take depends on when it was offered.
+func MeasureDeliveryBy(m traces.Meter, deadline func(offered engine.Time) engine.Time) {
 	d, uncounted := new(delivery), Uncounted(m)
 	overTime := m.Timeline("delivery_ratio", timelinePoints)
 	ending := func(t traces.Type, count func(e *traces.Event)) {
@@ -61,7 +66,7 @@ func MeasureDelivery(m traces.Meter, deadline engine.Time) {
 		d.delay.Add(age.Seconds())
 		d.delays.Add(age)
 		d.hops.Add(float64(e.B))
-		if age <= deadline {
+		if age <= deadline(e.Time-age) {
 			d.onTime++
 		}
 	})

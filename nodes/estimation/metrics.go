@@ -40,7 +40,8 @@ func inspected() traces.Type {
 
 // Measure implements traces.Measured.
 func (s *Settings) Measure(m traces.Meter) {
-	nodes.MeasureDelivery(m, s.Slot)
+	// A report is on time only within its own slot, however late in it the sensor's turn comes.
+	nodes.MeasureDeliveryBy(m, func(offered engine.Time) engine.Time { return s.Slot - 1 - offered%s.Slot })
 	s.measureFilter(m)
 	measureGame(m)
 	measureInspected(m)
