@@ -28,11 +28,17 @@ func (*Eavesdropper) Attack(a *attackers.Attacker) error {
 		}
 		listener := &offload.Listener{Node: n, Active: a.Active, Tapped: func(packet int64) { a.Act(n, packet) }}
 		offload.Listen(listener)
-		n.OnOverhear(func(f *nodes.Frame) {
+		read := func(f *nodes.Frame) {
 			if f.Class == nodes.Data && a.Active() {
 				a.Act(n, f.Number)
 				listener.Decoded(f)
 			}
+		}
+		n.OnOverhear(read)
+		// A captured node also reads what it is given to relay.
+		n.OnReceive(func(f *nodes.Frame) nodes.Reason {
+			read(f)
+			return nodes.Pass
 		})
 		if a.Engine.At(a.Start, func() { n.Overhear(true) }); a.Stop != nil {
 			a.Engine.At(*a.Stop, func() { n.Overhear(false) })

@@ -25,9 +25,12 @@ func Listen(l *Listener) {
 	l.shared.listeners = append(l.shared.listeners, l)
 }
 
-// Decoded reports a frame that the eavesdropper has overheard.
+// Decoded reports a frame that the eavesdropper has overheard, or been sent.
 func (l *Listener) Decoded(f *nodes.Frame) {
 	for _, s := range l.shared.services {
+		if f.Flow == s.own.split.Flow() {
+			s.read.Emit(traces.Event{Node: l.Node.ID, Peer: f.Transmitter, Packet: f.Number})
+		}
 		if s.lastHop(f) {
 			s.note(f, overheard)
 		}
@@ -44,10 +47,10 @@ func (s *shared) listening(to []*Listener) []*Listener {
 	return to
 }
 
-// exposure scores the last hop of the terminals' packets on a packet radio.
+// exposure scores what eavesdroppers get of the terminals' packets on a packet radio.
 type exposure struct {
-	latest           map[nodes.ID]hop // by transmitter, whose retries of a packet follow one another
-	received, leaked traces.Emitter
+	latest                 map[nodes.ID]hop // by transmitter, whose retries of a packet follow one another
+	received, leaked, read traces.Emitter
 }
 
 type hop struct {
@@ -77,7 +80,7 @@ func (s *Service) watchLastHop() {
 	if !events.Recording() {
 		return
 	}
-	s.exposure = exposure{map[nodes.ID]hop{}, events.Declare(pieceReceived()), events.Declare(pieceLeaked())}
+	s.exposure = exposure{map[nodes.ID]hop{}, events.Declare(pieceReceived()), events.Declare(pieceLeaked()), events.Declare(pieceRead())}
 	s.shared.services = append(s.shared.services, s)
 	for i := range s.sites {
 		site := &s.sites[i]

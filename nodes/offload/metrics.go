@@ -41,6 +41,10 @@ func pieceLeaked() traces.Type {
 	return traces.Type{Name: "leaked", Node: "fog", Peer: "transmitter", Packet: "packet"}
 }
 
+func pieceRead() traces.Type {
+	return traces.Type{Name: "read", Node: "eavesdropper", Peer: "transmitter", Packet: "packet"}
+}
+
 // timelinePoints is the resolution of series over time.
 const timelinePoints = 50
 
@@ -143,6 +147,7 @@ func (s *Settings) Measure(m traces.Meter) {
 	}
 	MeasureRegret(m, "processing", func() float64 { return snapshots })
 	measureExposure(m)
+	measureWholeWay(m)
 }
 
 // MeasureRegret declares a stage's regret and its optimum's mean time. They are null unless all the snapshots were judged.
@@ -173,4 +178,26 @@ func measureExposure(m traces.Meter) {
 	m.Metric("leaked_ratio", "on a packet radio, the share of pieces received that an eavesdropper also decoded on their last hop",
 		func() float64 { return traces.Ratio(leaked, received) })
 	m.Metric("mean_secrecy_bps_hz", "the secrecy capacity of those hops, from mean gains", capacity.Value)
+}
+
+// measureWholeWay follows each piece over all its hops, of which artificial noise covers only the last.
+func measureWholeWay(m traces.Meter) {
+	var received, exposed float64
+	audiences := map[int64]audience{} // by packet
+	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeStarted(), func(*traces.Event) { clear(audiences) })
+	join := func(who audience) func(*traces.Event) {
+		return func(e *traces.Event) {
+			before := audiences[e.Packet]
+			if audiences[e.Packet] = before | who; who == taken && before&taken == 0 {
+				received++
+			}
+			if before != taken|overheard && before|who == taken|overheard {
+				exposed++
+			}
+		}
+	}
+	m.On(pieceReceived(), join(taken))
+	m.OnAlways(pieceRead(), join(overheard))
+	m.Metric("exposed_ratio", "the share of pieces received that an eavesdropper decoded on any hop",
+		func() float64 { return traces.Ratio(exposed, received) })
 }
