@@ -18,7 +18,16 @@ func windowSettled() traces.Type {
 func (s *Settings) Measure(m traces.Meter) {
 	nodes.MeasureDelivery(m, s.Deadline)
 	var whole, forged, payoff traces.Mean
+	sent, uncounted := 0.0, nodes.Uncounted(m)
+	m.On(windowSent(), func(e *traces.Event) {
+		if !uncounted[e.Node] {
+			sent++
+		}
+	})
 	m.On(windowSettled(), func(e *traces.Event) {
+		if uncounted[e.Peer] {
+			return
+		}
 		if whole.AddBool(Verdict(e.B) != Lost); Verdict(e.B) != Lost {
 			payoff.Add(e.X)
 		}
@@ -26,7 +35,7 @@ func (s *Settings) Measure(m traces.Meter) {
 			forged.AddBool(Attack(e.A) != Genuine)
 		}
 	})
-	m.Count("windows_sent", "windows offered, each in one or more packets", windowSent())
+	m.Metric("windows_sent", "windows offered, each in one or more packets", func() float64 { return sent })
 	m.Metric("windows_lost", "those that never arrived whole", func() float64 { return whole.Count - whole.Sum })
 	m.Metric("whole_ratio", "share that did, of those no longer on their way", whole.Value)
 	m.Metric("forged_share", "share of the accepted windows that were false", forged.Value)
