@@ -63,17 +63,19 @@ func mustRun(t *testing.T, s *scenarios.Scenario, options scenarios.Options) *tr
 	return result.Summary
 }
 
-// checkAccounts checks sent = delivered + dropped + in flight for each component that has packets.
+// checkAccounts checks sent = delivered + dropped + in flight for each component that has packets or jobs.
 func checkAccounts(t *testing.T, metrics traces.Metrics) {
 	t.Helper()
 	for name := range metrics {
-		app, ok := strings.CutSuffix(name, ".dropped.no_route")
+		app, ok := strings.CutSuffix(name, ".in_flight")
 		if !ok {
 			continue
 		}
 		ended := metrics[app+".delivered"] + metrics[app+".in_flight"]
-		for _, reason := range nodes.ReasonNames() {
-			ended += metrics[app+".dropped."+reason]
+		for other, count := range metrics {
+			if strings.HasPrefix(other, app+".dropped.") {
+				ended += count
+			}
 		}
 		if ended != metrics[app+".sent"] {
 			t.Errorf("%s sent %v packets, and %v are accounted for", app, metrics[app+".sent"], ended)
