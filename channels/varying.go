@@ -55,7 +55,7 @@ func (t *Transmission) vary() {
 
 // A relay's ACK, its own frame and any retries follow within milliseconds. They use the same links,
 // while no site can have moved further than this, in metres.
-const negligibleTravel = 0.05
+const negligibleTravel = 0.008
 
 // recalled is how many spare transmissions are searched for such links.
 const recalled = 8
