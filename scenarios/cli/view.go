@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fogwar/engine"
+	"fogwar/nodes"
 	"fogwar/scenarios"
 	"fogwar/traces"
 	"fogwar/traces/view"
@@ -65,6 +66,14 @@ func (p *program) view(ctx context.Context, r *scenarios.Recording, f *viewFlags
 		return badInput("--from must be before the end of the stretch, at %v", f.Until)
 	case !(f.maxMB > 0 && f.maxMB <= largestPageMB):
 		return badInput("--max-mb must be above 0 and at most %d", largestPageMB)
+	}
+	if len(r.Scenario.Links) > 0 {
+		w, err := r.Scenario.Check(r.Header.Seed)
+		if err != nil {
+			return err
+		} else if w.Wires != nil {
+			w.Wires.Ends(func(a, b *nodes.Node) { f.Wires = append(f.Wires, [2]int32{a.ID, b.ID}) })
+		}
 	}
 	page := view.New(f.Options)
 	var summary *traces.Summary

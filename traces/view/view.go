@@ -20,6 +20,7 @@ type Options struct {
 	From, Until engine.Time // the stretch of that episode; Until is at most its planned length
 	Trim        bool        // whether to end the stretch early if the second half of it is idle
 	MeasureFrom engine.Time // the end of the warm-up
+	Wires       [][2]int32  // the ends of each wired link, which no event gives
 	MaxBytes    int         // the page is thinned to fit
 }
 
@@ -102,6 +103,7 @@ type about struct {
 	MeasureFrom engine.Time              `json:"measureFrom"`
 	Step        engine.Time              `json:"step"`
 	MaxBytes    int                      `json:"maxBytes"`
+	Wires       [][2]int32               `json:"wires"`
 	Thinned     []string                 `json:"thinned"`
 	Tallies     []tally                  `json:"tallies"`
 	Series      map[string]traces.Series `json:"series"`
@@ -116,6 +118,6 @@ func (p *Page) describe(header *traces.Header, summary *traces.Summary) *about {
 	o.Until = min(o.Until, p.last)
 	p.tallies.stop(o.Until)
 	return &about{Summary: summary, Build: header.Build, Settings: header.Settings, Episode: o.Episode, Episodes: p.episodes,
-		From: o.From, Until: o.Until, MeasureFrom: o.MeasureFrom, Step: p.tallies.step, MaxBytes: o.MaxBytes,
+		From: o.From, Until: o.Until, MeasureFrom: o.MeasureFrom, Step: p.tallies.step, MaxBytes: o.MaxBytes, Wires: o.Wires,
 		Thinned: p.sample.omissions(), Tallies: p.tallies.totals(), Series: p.curves.series()}
 }

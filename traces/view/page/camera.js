@@ -3,6 +3,34 @@ import { diagram, hasGeometry } from "./layout.js";
 
 const MOST_ZOOM = 2000;
 
+/** @typedef {{left: number, right: number, bottom: number, top: number}} Box */
+
+/**
+ * @param {number[][]} places
+ * @returns {Box}
+ */
+function boxAround(places) {
+  const box = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
+  for (const [x, y] of places) {
+    [box.left, box.right] = [Math.min(box.left, x), Math.max(box.right, x)];
+    [box.bottom, box.top] = [Math.min(box.bottom, y), Math.max(box.top, y)];
+  }
+  return box;
+}
+
+/**
+ * @param {import("./run.js").Run} run
+ * @param {Box} box around the nodes
+ * @returns {number[][]} corners that take in a first burst that would otherwise just tint the whole field
+ */
+function jammersReach(run, box) {
+  const size = Math.max(box.right - box.left, box.top - box.bottom);
+  return run.playing("jammed").flatMap((table) => {
+    const [node, reach] = [run.nodes[table.node[0]], table.y[0]];
+    return node && reach > size / 2 && reach < 2 * size ? [-reach, reach].map((offset) => [node.x + offset, node.y + offset]) : [];
+  });
+}
+
 export class Camera {
   /** @param {import("./state.js").State} state */
   constructor(state) {
@@ -30,11 +58,8 @@ export class Camera {
     const { run } = this.state;
     this.diagram = map ? null : diagram(run);
     const visited = run.entries("moved").map(({ table, row }) => [table.x[row], table.y[row]]);
-    const box = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
-    for (const [x, y] of this.diagram ?? run.nodes.map((node) => [node.x, node.y]).concat(visited)) {
-      [box.left, box.right] = [Math.min(box.left, x), Math.max(box.right, x)];
-      [box.bottom, box.top] = [Math.min(box.bottom, y), Math.max(box.top, y)];
-    }
+    const places = this.diagram ?? run.nodes.map((node) => [node.x, node.y]).concat(visited);
+    const box = boxAround(map ? places.concat(jammersReach(run, boxAround(places))) : places);
     this.box = this.diagram ? { ...box, bottom: 0, top: 100 } : box;
     this.reset();
   }

@@ -2,6 +2,9 @@
 import { element, number, roundUp, words } from "./text.js";
 
 const PLOT = { width: 330, height: 146, left: 42, right: 308, top: 8, bottom: 114 };
+const MOST_BARS = 12;
+/** A series with more points is drawn faintly, under its means. */
+const DENSE = 300;
 const UNITS = new Map(Object.entries({ s: "s", j: "J", m: "m", db: "dB", dbm: "dBm", kbps: "kbit/s" }));
 const SECTION_ORDER = ["apps", "hops", "defenders", "training", "agents", "attackers", "energy", "network"];
 
@@ -29,6 +32,21 @@ function titleOf(name) {
   return words(title).replaceAll(".", " · ");
 }
 
+/**
+ * @param {import("./run.js").Series} series
+ * @returns {import("./run.js").Series} the means of its equal stretches
+ */
+function meansOf(series) {
+  const length = Math.ceil(series.x.length / (DENSE / 6));
+  const [x, y] = [series.x, series.y].map((values) =>
+    Array.from({ length: Math.ceil(values.length / length) }, (_, i) => {
+      const defined = values.slice(i * length, (i + 1) * length).filter((value) => value !== null);
+      return defined.length ? defined.reduce((a, b) => a + b) / defined.length : null;
+    }),
+  );
+  return { ...series, x, y };
+}
+
 class Axis {
   /**
    * @param {number[]} values
@@ -50,8 +68,8 @@ class Axis {
 
   /** @returns {number[]} */
   ticks() {
-    const first = Math.round(this.low / this.step);
-    return Array.from({ length: Math.round(this.high / this.step) - first + 1 }, (_, i) => (first + i) * this.step);
+    const first = Math.ceil(this.low / this.step - 1e-6);
+    return Array.from({ length: Math.floor(this.high / this.step + 1e-6) - first + 1 }, (_, i) => (first + i) * this.step);
   }
 
   /**
@@ -75,26 +93,30 @@ export class Chart {
   /**
    * @param {string} name
    * @param {import("./run.js").Series} series with at least one point
+   * @param {import("./run.js").Series | undefined} exact the true answer, where the series is a learned one
    * @param {(time: number) => void} seek
    */
-  constructor(name, series, seek) {
+  constructor(name, series, exact, seek) {
     this.series = series;
     this.timed = series.x_label === "time (s)";
     const xs = series.x.filter((_, i) => series.y[i] !== null).filter((x) => x !== null);
     const ys = series.y.filter((y) => y !== null);
+    const heights = [...ys, ...(exact?.y ?? []).filter((y) => y !== null), /(ratio|_share|charge_left)$/.test(name) ? 1 : 0];
+    this.bars = !this.timed && xs.length <= MOST_BARS && xs.every((x, i) => x === xs[0] + i);
     this.across = new Axis(xs, PLOT.left, PLOT.right);
-    this.up = new Axis(/(ratio|_share|charge_left)$/.test(name) ? [...ys, 1] : ys, PLOT.bottom, PLOT.top);
+    this.up = new Axis(heights, PLOT.bottom, PLOT.top);
+    if (this.bars) Object.assign(this.across, { low: xs[0] - 0.5, high: xs[xs.length - 1] + 0.5, step: 1 });
     this.reading = element("output");
     this.reading.ariaLive = "off";
     this.cursor = shape("line", { class: "cursor", y1: PLOT.top, y2: PLOT.bottom, visibility: "hidden" });
     const label = `${name} over ${series.x_label}, from ${number(ys[0])} to ${number(ys[ys.length - 1])}`;
     const svg = shape("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": label });
-    svg.append(...this.axes(), shape("path", { class: "curve", d: this.path() }), this.cursor);
+    svg.append(...this.axes(), ...this.marks(exact), this.cursor);
     /** @type {(event: MouseEvent) => number} */
     const valueAt = (event) => this.across.value(((event.clientX - svg.getBoundingClientRect().left) * PLOT.width) / svg.clientWidth);
     if (this.timed) svg.addEventListener("click", (event) => seek(valueAt(event) * 1e9));
     else svg.addEventListener("pointermove", (event) => this.point(valueAt(event)));
-    const title = element("span", "", titleOf(name));
+    const title = element("span", "", titleOf(name), element("span", "exact", exact ? " – exact" : ""));
     title.title = name;
     this.figure = element("figure", "", element("figcaption", "", title, this.reading), svg);
   }
@@ -114,16 +136,39 @@ export class Chart {
     ];
   }
 
-  /** @returns {string} a line that breaks where a value is undefined */
-  path() {
-    const { x: xs, y: ys } = this.series;
-    const steps = xs.map((x, i) => {
-      const y = ys[i];
-      if (x === null || y === null) return "";
-      const place = `${this.across.pixel(x).toFixed(1)} ${this.up.pixel(y).toFixed(1)}`;
-      return i > 0 && ys[i - 1] !== null && xs[i - 1] !== null ? `L${place}` : `M${place}h0`;
-    });
-    return steps.join("");
+  /**
+   * @param {import("./run.js").Series | undefined} exact
+   * @returns {SVGElement[]}
+   */
+  marks(exact) {
+    const { series, across, up } = this;
+    const width = 0.6 * (across.pixel(1) - across.pixel(0));
+    /** @type {(style: string, d: string) => SVGElement} */
+    const path = (style, d) => shape("path", { class: style, d });
+    if (this.bars) {
+      return [
+        path("bars", this.trace(series, (x, y) => `M${x - width / 2} ${y}h${width}V${up.pixel(0)}h${-width}z`)),
+        ...(exact ? [path("curve exact", this.trace(exact, (x, y) => `M${x - 0.7 * width} ${y}h${1.4 * width}`))] : []),
+      ];
+    }
+    /** @type {(points: import("./run.js").Series) => string} */
+    const line = (points) => this.trace(points, (x, y, i) => (typeof points.y[i - 1] === "number" ? `L${x} ${y}` : `M${x} ${y}h0`));
+    const dots = this.trace(series, (x, y, i) => (typeof (series.y[i - 1] ?? series.y[i + 1]) === "number" ? "" : `M${x} ${y}h0`));
+    const dense = series.x.length > DENSE;
+    return [
+      path(dense ? "curve raw" : "curve", line(series)),
+      dense ? path("curve", line(meansOf(series))) : path("curve dots", dots),
+      ...(exact ? [path("curve exact", line(exact))] : []),
+    ];
+  }
+
+  /**
+   * @param {import("./run.js").Series} series
+   * @param {(x: number, y: number, index: number) => string} piece of a path, for a defined point at those pixels
+   * @returns {string}
+   */
+  trace({ x: xs, y: ys }, piece) {
+    return ys.map((y, i) => (y === null ? "" : piece(this.across.pixel(xs[i] ?? 0), this.up.pixel(y), i))).join("");
   }
 
   /** @param {number} x */
@@ -146,11 +191,15 @@ export function chartsOf(about, seek) {
   /** @type {(entry: [string, import("./run.js").Series]) => number} */
   const rank = ([name, series]) => {
     const ys = series.y.filter((y) => y !== null);
-    const flat = ys.every((y) => Math.abs(y - ys[0]) <= Math.abs(ys[0]) / 100) && (ys.length < 3 || !name.startsWith("apps."));
+    const flat = ys.every((y) => Math.abs(y - ys[0]) <= Math.abs(ys[0]) / 100) || ys.length < 3;
     return (flat ? 100 : 0) + ((SECTION_ORDER.indexOf(name.split(".")[0]) + 50) % 50);
   };
-  return Object.entries({ ...about.series, ...about.summary.series })
-    .filter(([, series]) => series.y.some((y, i) => y !== null && series.x[i] !== null))
+  const all = { ...about.series, ...about.summary.series };
+  /** @type {(name: string) => string} */
+  const exactName = (name) => name.replace(/[^.]*$/, "exact_$&");
+  const overlaid = new Set(Object.keys(all).map(exactName));
+  return Object.entries(all)
+    .filter(([name, series]) => !overlaid.has(name) && series.y.some((y, i) => y !== null && series.x[i] !== null))
     .sort((a, b) => rank(a) - rank(b))
-    .map(([name, series]) => new Chart(name, series, seek));
+    .map(([name, series]) => new Chart(name, series, all[exactName(name)], seek));
 }

@@ -12,6 +12,10 @@ const MOST_HOPS_BEHIND = 24;
 const MOST_DOTS = 1500;
 const LOW_CHARGE = 0.2;
 const SHADES = 24;
+const FEW_NODES = 40;
+
+/** @type {(table: import("./table.js").Table, row: number) => boolean} */
+const isBroadcast = (table, row) => table.peer[row] < 0;
 
 export class Field {
   /**
@@ -33,7 +37,8 @@ export class Field {
       { name: "Trust", on: true, present: this.has("barred"), draw: () => this.drawTrust() },
       { name: "Links", on: true, present: this.run.links.length > 0, draw: () => this.drawLinks() },
       { name: "Routes", on: true, present: this.run.hops.length > 0, draw: () => this.drawRoutes() },
-      { name: "Broadcasts", on: false, present: this.has("sent"), draw: () => this.drawBroadcasts() },
+      { name: "Broadcasts", on: false, present: this.has("sent"), draw: () => this.drawRipples("sent", this.colours.soft, isBroadcast) },
+      { name: "Actions", on: this.run.nodes.length <= FEW_NODES, present: this.has("acted"), draw: () => this.drawRipples("acted", this.colours.harm, () => true) },
       { name: "Battery", on: true, present: this.has("charge"), draw: () => this.drawCharge() },
       { name: "Nodes", on: true, present: true, draw: () => this.drawNodes() },
       { name: "Packets", on: true, present: this.has("offered"), draw: () => this.drawPackets() },
@@ -84,10 +89,14 @@ export class Field {
     addCircle(this.pen, this.camera.x[id], this.camera.y[id], radius);
   }
 
+  /** @returns {[number, {reach: number}][]} the nodes that are jamming, or just were */
+  jamming() {
+    return [...this.state.jams].filter(([id, { until }]) => until >= this.state.time - this.hopTime && !this.state.down[id]);
+  }
+
   drawJamming() {
     const { pen, camera, colours } = this;
-    for (const [id, { until, reach }] of this.state.jams) {
-      if (until < this.state.time - this.hopTime || this.state.down[id]) continue;
+    for (const [id, { reach }] of this.jamming()) {
       const radius = camera.diagram ? 6 * camera.unit : Math.min(reach * camera.scale, 1e5);
       paint(pen, { fill: colours.harm, alpha: 0.09 }, () => this.addRing(id, radius));
       paint(pen, { stroke: colours.harm, width: 1.5, dash: [5, 5] }, () => this.addRing(id, Math.min(radius, 4000)));
@@ -144,16 +153,22 @@ export class Field {
     });
   }
 
-  drawBroadcasts() {
-    const [now, life] = [this.state.time, 2 * this.hopTime];
-    paint(this.pen, { stroke: this.colours.soft, alpha: 0.6 }, () => {
-      for (const table of this.run.playing("sent")) {
-        const end = table.upTo(now);
-        for (let row = Math.max(table.upTo(now - life), end - 10 * MOST_DOTS); row < end; row++) {
-          if (table.peer[row] < 0) this.addRing(table.node[row], this.camera.unit * (1.5 + (4 * (now - table.time[row])) / life));
-        }
+  /**
+   * Draws a widening ring where an event has just been.
+   * @param {string} part
+   * @param {string} stroke
+   * @param {(table: import("./table.js").Table, row: number) => boolean} wanted
+   */
+  drawRipples(part, stroke, wanted) {
+    const [now, life] = [this.state.time, 3 * this.hopTime];
+    /** @type {Map<number, number>} by node, the age of its latest */
+    const ages = new Map();
+    for (const table of this.run.playing(part)) {
+      for (let row = table.upTo(now - life), end = table.upTo(now); row < end; row++) {
+        if (wanted(table, row)) ages.set(table.node[row], (now - table.time[row]) / life);
       }
-    });
+    }
+    paintEach(this.pen, { stroke, alpha: 0.7, width: 1.5 }, [...ages], ([id, age]) => this.addRing(id, this.camera.unit * (2.2 + 3 * age)));
   }
 
   drawCharge() {
@@ -224,14 +239,15 @@ export class Field {
    */
   drawLabels(chosen) {
     const { pen, camera, run } = this;
-    const few = run.parties.filter((party) => party.members.length <= (run.nodes.length <= 40 ? 40 : 3));
+    const few = run.parties.filter((party) => party.members.length <= (run.nodes.length <= FEW_NODES ? FEW_NODES : 3));
     /** @type {{x: number, y: number, half: number}[]} */
     const taken = [];
     Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center", textBaseline: "top", lineJoin: "round" });
     Object.assign(pen, { lineWidth: 4, strokeStyle: this.colours.card, fillStyle: this.colours.ink });
     pen.setLineDash([]);
-    for (const id of [...chosen, ...few.flatMap((party) => party.members)]) {
-      const name = run.nodes[id].name.replace(/^attackers\./, "");
+    const jamming = this.jamming().map(([id]) => id).slice(0, 10);
+    for (const id of [...chosen, ...jamming, ...few.flatMap((party) => party.members)]) {
+      const name = run.nodes[id].name;
       const label = { x: camera.x[id], y: camera.y[id] + 1.6 * camera.unit + 7, half: pen.measureText(name).width / 2 };
       if (taken.some((other) => Math.abs(other.x - label.x) < other.half + label.half + 4 && Math.abs(other.y - label.y) < 15)) continue;
       taken.push(label);

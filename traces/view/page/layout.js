@@ -46,9 +46,9 @@ function distancesFrom(run, roots) {
  */
 export function diagram(run) {
   const groups = [...Map.groupBy(run.nodes, (node) => node.group).values()].map((nodes) => nodes.map(({ id }) => id));
-  const honest = groups.filter((ids) => ids.some((id) => !run.nodes[id].party.attacks));
+  const honest = groups.filter((ids) => !run.nodes[ids[0]].intruder);
   const lurkers = groups.filter((ids) => !honest.includes(ids)).flat();
-  const first = run.hops.find((hop) => !run.nodes[hop.from].party.attacks)?.from ?? -1;
+  const first = run.hops.find((hop) => !run.nodes[hop.from].intruder)?.from ?? -1;
   const distances = distancesFrom(run, honest.find((ids) => ids.includes(first)) ?? []);
   /** @type {(ids: number[]) => number} */
   const depth = (ids) => ids.reduce((least, id) => Math.min(least, distances.get(id) ?? least), run.nodes.length);

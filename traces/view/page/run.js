@@ -17,6 +17,7 @@ import { Bytes, entriesOf, Table } from "./table.js";
  * @property {number} measureFrom
  * @property {number} step
  * @property {number} maxBytes
+ * @property {[number, number][] | null} wires
  * @property {string[]} thinned
  * @property {Tally[]} tallies
  * @property {Record<string, Series>} series
@@ -24,7 +25,7 @@ import { Bytes, entriesOf, Table } from "./table.js";
  */
 
 /** @typedef {{name: string, members: number[], attacks: boolean}} Party A group's honest nodes, or an attacker's nodes. */
-/** @typedef {{id: number, name: string, group: string, party: Party, x: number, y: number}} Device */
+/** @typedef {{id: number, name: string, group: string, intruder: boolean, party: Party, x: number, y: number}} Device */
 /** @typedef {{from: number, to: number, since: number, wired: boolean}} Link */
 /** @typedef {{time: number, from: number, to: number, link: number, depth: number}} Hop Depth counts the packet's earlier hops. */
 /** @typedef {{time: number, node: number, depth: number}} Loss */
@@ -51,7 +52,7 @@ export class Run {
     this.nodes = [];
     /** @type {Party[]} */
     this.parties = [];
-    /** @type {Link[]} those that carry packets, in the order of first use */
+    /** @type {Link[]} wires, and radio links that carry packets, in the order of first use */
     this.links = [];
     /** @type {Hop[]} */
     this.hops = [];
@@ -84,13 +85,15 @@ export class Run {
     for (const { table, row } of this.entries("placed")) {
       const id = this.nodes.length;
       const group = table.label(row);
+      const intruder = group === captors.get(id);
+      const short = intruder ? group.slice(group.indexOf(".") + 1) : group;
       const key = captors.get(id) ?? `nodes.${group}`;
       const party = parties.get(key) ?? { name: key.slice(key.indexOf(".") + 1), members: [], attacks: captors.has(id) };
       parties.set(key, party);
       party.members.push(id);
       const alone = table.a[row] === 0 && table.b[row + 1] !== table.b[row];
-      const name = alone ? group : `${group}[${table.a[row]}]`;
-      this.nodes.push({ id, name, group, party, x: table.x[row], y: table.y[row] });
+      const name = alone ? short : `${short}[${table.a[row]}]`;
+      this.nodes.push({ id, name, group, intruder, party, x: table.x[row], y: table.y[row] });
     }
     this.parties = [...parties.values()].sort((a, b) => Number(a.attacks) - Number(b.attacks) || a.name.localeCompare(b.name));
   }
@@ -100,13 +103,19 @@ export class Run {
     const links = new Map();
     /** @type {Map<number, number>} */
     const depths = new Map();
+    /** @type {(link: Link) => number} */
+    const numberOf = (link) => {
+      const key = Math.min(link.from, link.to) * this.nodes.length + Math.max(link.from, link.to);
+      const index = links.get(key) ?? this.links.push(link) - 1;
+      links.set(key, index);
+      return index;
+    };
+    for (const [from, to] of this.about.wires ?? []) numberOf({ from, to, since: 0, wired: true });
     for (const table of this.playing("sent")) {
       for (let row = 0; row < table.count; row++) {
         const [time, from, to, packet] = [table.time[row], table.node[row], table.peer[row], table.packet[row]];
         if (!packet || !this.nodes[from] || !this.nodes[to]) continue;
-        const key = Math.min(from, to) * this.nodes.length + Math.max(from, to);
-        const link = links.get(key) ?? this.links.push({ from, to, since: time, wired: table.label(row) === "wired" }) - 1;
-        links.set(key, link);
+        const link = numberOf({ from, to, since: time, wired: table.label(row) === "wired" });
         const depth = depths.get(packet) ?? 0;
         depths.set(packet, depth + 1);
         this.hops.push({ time, from, to, link, depth });
