@@ -21,7 +21,7 @@ type campaign struct {
 	share            float64
 	allies           []*campaign // other impersonators with a victim in common
 	learner          *learner
-	spare            []*forgery
+	spare            engine.Spares[forgery]
 }
 
 // forgery is a frame that waits for its moment.
@@ -156,15 +156,12 @@ func (v *victim) forger(receiver *nodes.Node) (chosen *nodes.Node) {
 }
 
 func (c *campaign) newPlan() *forgery {
-	if last := len(c.spare) - 1; last >= 0 {
-		plan := c.spare[last]
-		c.spare = c.spare[:last]
-		return plan
-	}
-	plan := new(forgery)
-	plan.send = func() {
-		c.send(plan)
-		c.spare = append(c.spare, plan)
+	plan := c.spare.Get()
+	if plan.send == nil {
+		plan.send = func() {
+			c.send(plan)
+			c.spare.Put(plan)
+		}
 	}
 	return plan
 }

@@ -38,7 +38,7 @@ type App struct {
 	fresh    int    // reports of the open slot that have arrived
 
 	reports, feedback *nodes.Flow
-	spare             []*message
+	spare             engine.Spares[message]
 	closed, received  traces.Emitter
 }
 
@@ -61,7 +61,7 @@ func (s *Settings) Build(p *nodes.Part) error {
 	a.plant, a.filter = kalman.NewPlant(s.model, p.Random.Named("plant").Rand()), kalman.NewFilter(s.model)
 	a.orders, a.heard = make([]bool, len(a.Sensors)), make([]int, len(a.Sensors))
 	a.reports, a.feedback = p.Flow(nodes.Data, a.takeReport), p.ControlFlow(nodes.Control, a.takeFeedback)
-	a.reports.Recycle, a.feedback.Recycle = a.recycle, a.recycle
+	a.reports.Recycle, a.feedback.Recycle = a.spare.Recycle, a.spare.Recycle
 	a.closed, a.received = p.Events.Declare(slotClosed()), p.Events.Declare(reportReceived())
 	p.Offer(a)
 	a.schedule()
@@ -156,19 +156,9 @@ func (a *App) restart() {
 }
 
 func (a *App) newMessage(sensor int, protected bool) *message {
-	if len(a.spare) == 0 {
-		a.spare = append(a.spare, new(message))
-	}
-	m := a.spare[len(a.spare)-1]
-	a.spare = a.spare[:len(a.spare)-1]
+	m := a.spare.Get()
 	*m = message{sensor, a.slot, protected, m.innovations[:0]}
 	return m
-}
-
-func (a *App) recycle(body any) {
-	if m, ok := body.(*message); ok {
-		a.spare = append(a.spare, m)
-	}
 }
 
 func (a *App) sendFeedback(sensor int) {

@@ -15,7 +15,7 @@ const (
 type post struct {
 	engine *engine.Engine
 	flow   *nodes.Flow
-	spare  []*message
+	spare  engine.Spares[message]
 }
 
 // message stands for a frame's contents, which the session holds.
@@ -36,20 +36,13 @@ type call struct {
 func newPost(p *nodes.Part) *post {
 	post := &post{engine: p.Engine}
 	post.flow = p.ControlFlow(nodes.Control, post.receive)
-	post.flow.Recycle = func(body any) {
-		if m, ok := body.(*message); ok {
-			post.spare = append(post.spare, m)
-		}
-	}
+	post.flow.Recycle = post.spare.Recycle
 	return post
 }
 
 func (p *post) send(from, to *nodes.Node, bytes int, contents message) {
-	if len(p.spare) == 0 {
-		p.spare = append(p.spare, new(message))
-	}
-	m := p.spare[len(p.spare)-1]
-	*m, p.spare = contents, p.spare[:len(p.spare)-1]
+	m := p.spare.Get()
+	*m = contents
 	p.flow.SendDirect(from, to.ID, headerBytes+bytes, m)
 }
 

@@ -19,7 +19,7 @@ type group struct {
 	rule    *meanVariance
 	streams []*stream
 	open    map[int64]*round
-	spare   []*round
+	spare   engine.Spares[round]
 
 	sample         sample // the last window of each sensor, and what the last rounds paid
 	moments, other *meanvariance.Moments
@@ -63,13 +63,10 @@ func (g *group) gather(place int, w *windows.Window) {
 }
 
 func (g *group) newRound() *round {
-	if n := len(g.spare); n > 0 {
-		r := g.spare[n-1]
-		g.spare = g.spare[:n-1]
-		return r
+	r := g.spare.Get()
+	if r.expire == nil {
+		r.evidence, r.readings, r.expire = make([]evidence, len(g.streams)), make([][]float64, len(g.streams)), func() { g.close(r) }
 	}
-	r := &round{evidence: make([]evidence, len(g.streams)), readings: make([][]float64, len(g.streams))}
-	r.expire = func() { g.close(r) }
 	return r
 }
 
@@ -101,7 +98,7 @@ func (g *group) close(r *round) {
 	}
 	g.rule.keep(&g.sample)
 	delete(g.open, r.number)
-	g.spare = append(g.spare, r)
+	g.spare.Put(r)
 }
 
 // recordWeighting tells how much the moments differ between weighted and equal rounds.

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"fogwar/engine"
 	"fogwar/nodes"
 	"fogwar/nodes/auth/detection"
 	"fogwar/nodes/edge/series"
@@ -67,7 +68,7 @@ type App struct {
 
 	part          *nodes.Part
 	carrier       *pieces.Carrier[*Window]
-	spare         []*Window
+	spare         engine.Spares[Window]
 	sent, settled traces.Emitter
 }
 
@@ -92,11 +93,7 @@ func (s *Sensor) send() bool {
 	if !app.Covers(app.part.Engine.Now()) {
 		return false
 	}
-	if len(app.spare) == 0 {
-		app.spare = append(app.spare, &Window{Readings: make([]float64, app.longest)})
-	}
-	w := app.spare[len(app.spare)-1]
-	app.spare = app.spare[:len(app.spare)-1]
+	w := app.spare.Get()
 	w.Ticket = Ticket{Round: s.round, Packet: app.carrier.Flow().NextNumber()}
 	s.measure(w)
 	if s.round++; s.Tamper != nil && s.From.Up() {
@@ -110,6 +107,7 @@ func (s *Sensor) send() bool {
 
 func (s *Sensor) measure(w *Window) {
 	if set := s.app.set; set == nil {
+		w.Readings = slices.Grow(w.Readings[:0], s.app.longest)[:s.app.longest]
 		w.Label = series.Generate(w.Readings, s.random)
 	} else {
 		i := s.draw(len(set.Windows))
@@ -146,7 +144,7 @@ func (a *App) finish(m *pieces.Message[*Window]) {
 	if !m.Whole {
 		w.sensor.Settle(&w.Ticket, Lost)
 	}
-	a.spare = append(a.spare, w)
+	a.spare.Put(w)
 }
 
 // Earns returns what a verdict on a window earns the edge node. A lost window earns nothing.

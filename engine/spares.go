@@ -1,0 +1,25 @@
+package engine
+
+// Spares keeps values for reuse, so that a steady run allocates nothing. The zero value is empty.
+type Spares[T any] []*T
+
+// Get returns the value that was put last, as it was then, or else a new zero one.
+func (s *Spares[T]) Get() *T {
+	last := len(*s) - 1
+	if last < 0 {
+		return new(T)
+	}
+	value := (*s)[last]
+	*s = (*s)[:last]
+	return value
+}
+
+// Put keeps a value that its user has finished with.
+func (s *Spares[T]) Put(value *T) { *s = append(*s, value) }
+
+// Recycle is Put for a value of any type, such as a frame's body. It ignores those of other types.
+func (s *Spares[T]) Recycle(value any) {
+	if own, ok := value.(*T); ok {
+		s.Put(own)
+	}
+}
