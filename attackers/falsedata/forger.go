@@ -7,6 +7,7 @@ import (
 	"fogwar/agents"
 	"fogwar/attackers"
 	"fogwar/nodes"
+	"fogwar/nodes/auth/detection"
 	"fogwar/nodes/edge/series"
 	"fogwar/nodes/edge/windows"
 	"fogwar/traces"
@@ -25,6 +26,7 @@ type forger struct {
 	agent    *agents.Agent // nil for bursts
 	features [2 * seenWindows]float32
 	seen     agents.Observation
+	parts    [detection.Verdicts]float64 // of a reward
 	open     []attempt
 }
 
@@ -116,5 +118,7 @@ func (f *forger) settled(t *windows.Ticket, verdict windows.Verdict, payoff floa
 	copy(f.features[2:], f.features[:])
 	f.features[0], f.features[1] = float32(forged), float32(rejected)
 	f.seen.State = (f.seen.State<<2 | forged<<1 | rejected) % (1 << (2 * seenWindows))
-	f.agent.Report(tried.choice, agents.Outcome{Reward: -payoff, Rival: rejected})
+	clear(f.parts[:])
+	f.parts[t.Judged(verdict)] = -payoff
+	f.agent.Report(tried.choice, agents.Outcome{Reward: -payoff, Parts: f.parts[:], Rival: rejected})
 }

@@ -9,6 +9,7 @@ import (
 	"fogwar/attackers"
 	"fogwar/engine/kind"
 	"fogwar/nodes"
+	"fogwar/nodes/auth/detection"
 	"fogwar/nodes/edge/series"
 	"fogwar/nodes/edge/windows"
 	"fogwar/traces"
@@ -73,7 +74,8 @@ func (s *Settings) decision(name string) *agents.Decision {
 	deep := kind.Table{"hidden": []any{int64(32), int64(32)}, "discount": 0.8, "anneal_to": 0.05}
 	table := kind.Table{"discount": 0.8, "averaging": true, "learning_rate": 0.01, "exploration": 0.5, "final_exploration": 0.05}
 	d := &agents.Decision{Name: name, Help: decisionHelp, States: 1 << (2 * seenWindows), Actions: len(s.moves), Attacks: true, RivalActions: 2,
-		Labels: []string{"quiet"}, Defaults: map[string]kind.Table{"dqn": deep, "double-dqn": deep, "q-learning": table, "sarsa": table}}
+		Labels: []string{"quiet"}, RewardParts: detection.VerdictNames(),
+		Defaults: map[string]kind.Table{"dqn": deep, "double-dqn": deep, "q-learning": table, "sarsa": table}}
 	for age := 1; age <= seenWindows; age++ {
 		d.Features = append(d.Features, fmt.Sprint("false_", age), fmt.Sprint("rejected_", age))
 	}

@@ -3,59 +3,8 @@ package auth
 import (
 	"math"
 
-	"fogwar/engine/portable"
 	"fogwar/nodes/auth/detection"
-	"fogwar/traces"
 )
-
-// verdict is one tested packet, with the truth about it.
-type verdict struct {
-	distance         float64
-	gain             float64 // its mean power over the claimed sender's
-	forged, rejected bool
-}
-
-// The codes of verdicts, as events hold them.
-const (
-	acceptedGenuine = iota
-	rejectedGenuine
-	acceptedForged
-	rejectedForged
-)
-
-func verdictNames() []string {
-	return []string{"accepted_genuine", "rejected_genuine", "accepted_forged", "rejected_forged"}
-}
-
-func (v verdict) code() (code int64) {
-	if v.forged {
-		code = acceptedForged
-	}
-	if v.rejected {
-		code++
-	}
-	return code
-}
-
-// tally counts verdicts by code.
-type tally [4]float64
-
-func (t *tally) genuine() float64     { return t[acceptedGenuine] + t[rejectedGenuine] }
-func (t *tally) forged() float64      { return t[acceptedForged] + t[rejectedForged] }
-func (t *tally) packets() float64     { return t.genuine() + t.forged() }
-func (t *tally) falseAlarms() float64 { return traces.Ratio(t[rejectedGenuine], t.genuine()) }
-func (t *tally) misses() float64      { return traces.Ratio(t[acceptedForged], t.forged()) }
-
-// payoff returns the mean for a packet.
-func (t *tally) payoff(p detection.Payoff) float64 {
-	each := earnings(p)
-	return traces.Ratio(portable.Dot(t[:], each[:]), t.packets())
-}
-
-// earnings lists the payoff of each verdict, by code.
-func earnings(p detection.Payoff) [4]float64 {
-	return [...]float64{p.AcceptGenuine, p.RejectGenuine, p.AcceptForged, p.RejectForged}
-}
 
 // Distances are counted in bins of 1/200 up to 2, and of 1/4 from there. The last bin holds all beyond 100.
 const (
@@ -119,13 +68,13 @@ func (e *evidence) best(p detection.Payoff) (threshold, payoff float64) {
 	case e.exact.Tones > 0 && !e.mixedGains:
 		return e.exact.Best(p, e.forged/e.packets())
 	}
-	t := tally{rejectedGenuine: e.genuine, rejectedForged: e.forged}
+	t := tally{detection.RejectedGenuine: e.genuine, detection.RejectedForged: e.forged}
 	payoff = t.payoff(p)
 	for i, bin := range e.bins {
 		if bin.genuine+bin.forged == 0 {
 			continue
 		}
-		t = tally{t[acceptedGenuine] + bin.genuine, t[rejectedGenuine] - bin.genuine, t[acceptedForged] + bin.forged, t[rejectedForged] - bin.forged}
+		t = tally{t[detection.AcceptedGenuine] + bin.genuine, t[detection.RejectedGenuine] - bin.genuine, t[detection.AcceptedForged] + bin.forged, t[detection.RejectedForged] - bin.forged}
 		if earned := t.payoff(p); earned > payoff {
 			threshold, payoff = upperEdge(i), earned
 		}

@@ -8,7 +8,7 @@ import (
 
 func tested() traces.Type {
 	return traces.Type{Name: "tested", Node: "receiver", Peer: "claimed", Packet: "packet", A: "slot", B: "verdict",
-		X: "distance", Y: "relative_gain", Z: "threshold", Labels: verdictNames()}
+		X: "distance", Y: "relative_gain", Z: "threshold", Labels: detection.VerdictNames()}
 }
 
 // modelled gives the parameters of the closed forms, or no tones where they do not hold.
@@ -22,10 +22,10 @@ func (s *Settings) Measure(m traces.Meter) {
 		seen.exact = detection.Link{Tones: int(e.A), Noise: e.X, Drift: e.Y, ForgedGain: seen.exact.ForgedGain, ByRecord: s.byRecord()}
 	})
 	m.OnAlways(tested(), func(e *traces.Event) {
-		code := e.B & rejectedForged
+		code := detection.Verdict(e.B) & detection.RejectedForged
 		if curves.at(e.A).add(code, e.Z); e.Time >= m.From() {
 			all.add(code, e.Z)
-			seen.add(verdict{distance: max(0, orZero(e.X)), gain: e.Y, forged: code >= acceptedForged})
+			seen.add(verdict{distance: max(0, orZero(e.X)), gain: e.Y, forged: code >= detection.AcceptedForged})
 		}
 	})
 	m.Metric("genuine", "genuine frames tested, of any class", all.genuine)
@@ -61,7 +61,7 @@ type stretch struct {
 	thresholds float64
 }
 
-func (s *stretch) add(code int64, threshold float64) {
+func (s *stretch) add(code detection.Verdict, threshold float64) {
 	s.tally[code]++
 	s.thresholds += threshold
 }

@@ -110,7 +110,7 @@ func (r *receiver) test(f *nodes.Frame) nodes.Reason {
 		pilots.vouch(h)
 	}
 	if e := r.tested.Next(); e != nil {
-		e.Node, e.Peer, e.Packet, e.A, e.B = r.node.ID, f.From, f.Number, r.slot.number, v.code()
+		e.Node, e.Peer, e.Packet, e.A, e.B = r.node.ID, f.From, f.Number, r.slot.number, int64(v.code())
 		e.X, e.Y, e.Z = v.distance, v.gain, h.threshold
 	}
 	if r.count(v); v.rejected {

@@ -7,6 +7,7 @@ import (
 
 	"fogwar/agents"
 	"fogwar/engine/kind"
+	"fogwar/nodes/auth/detection"
 )
 
 // rateBins is how many states each of the last slot's two error rates has.
@@ -42,7 +43,7 @@ func (d *defender) decision() *agents.Decision {
 		States:    rateBins * rateBins,
 		Actions:   d.Levels + 1,
 		RewardLow: min(p.RejectGenuine, p.AcceptForged), RewardHigh: max(p.AcceptGenuine, p.RejectForged),
-		RewardParts: verdictNames(),
+		RewardParts: detection.VerdictNames(),
 		Rules:       map[string]agents.Rule{optimum: d.optimum},
 		// A threshold does not change the channel, so only the paper's two learners look at the state or ahead.
 		Defaults: map[string]kind.Table{"sarsa": papers, "q-learning": papers,
@@ -86,7 +87,7 @@ func (r *receiver) count(v verdict) {
 		return
 	}
 	if s.agent != nil {
-		for code, each := range earnings(r.Payoff) {
+		for code, each := range r.Payoff.ByVerdict() {
 			s.parts[code] = s.tally[code] * each / float64(s.packets)
 		}
 		s.agent.Report(s.choice, agents.Outcome{Reward: s.payoff(r.Payoff), Parts: s.parts[:]})

@@ -2,6 +2,34 @@ package detection
 
 import "errors"
 
+// Verdict is an answer to a packet or a window, with the truth about it.
+type Verdict int
+
+// The verdicts.
+const (
+	AcceptedGenuine Verdict = iota
+	RejectedGenuine
+	AcceptedForged
+	RejectedForged
+	Verdicts // how many there are
+)
+
+// VerdictNames names the verdicts, in order.
+func VerdictNames() []string {
+	return []string{"accepted_genuine", "rejected_genuine", "accepted_forged", "rejected_forged"}
+}
+
+// VerdictOn returns the verdict that those facts make.
+func VerdictOn(forged, rejected bool) (v Verdict) {
+	if forged {
+		v = AcceptedForged
+	}
+	if rejected {
+		v++
+	}
+	return v
+}
+
 // Payoff is what each verdict on a packet or a window earns. It is the `payoff` table of the defenders that give verdicts.
 type Payoff struct {
 	AcceptGenuine float64 `toml:"accept_genuine" min:"-1e9" max:"1e9" help:"for each genuine one accepted"`
@@ -16,6 +44,11 @@ func (p Payoff) Check() error {
 		return errors.New("each right verdict must earn more than the wrong one")
 	}
 	return nil
+}
+
+// ByVerdict lists what each verdict earns.
+func (p Payoff) ByVerdict() [Verdicts]float64 {
+	return [...]float64{p.AcceptGenuine, p.RejectGenuine, p.AcceptForged, p.RejectForged}
 }
 
 // AlarmCost returns what a false alarm loses.

@@ -8,6 +8,7 @@ import (
 	"fogwar/agents"
 	"fogwar/engine/kind"
 	"fogwar/nodes"
+	"fogwar/nodes/auth/detection"
 	"fogwar/nodes/edge/series"
 	"fogwar/nodes/edge/windows"
 	"fogwar/traces"
@@ -29,6 +30,7 @@ type defender struct {
 	seat   *agents.Seat // nil for a fixed threshold
 	// current is the window being decided, for the rules.
 	current *evidence
+	parts   [detection.Verdicts]float64 // of its reward
 
 	judged, valued, classified, reweighted traces.Emitter
 }
@@ -68,6 +70,7 @@ func (d *defender) decision() *agents.Decision {
 		Name: d.Name, Help: decisionHelp, States: cells << (seenWindows - 1),
 		Actions: 2, Labels: []string{"accept", "reject"}, RivalActions: 2,
 		RewardLow: min(p.RejectGenuine, p.AcceptForged), RewardHigh: max(p.AcceptGenuine, p.RejectForged),
+		RewardParts: detection.VerdictNames(),
 		Rules: map[string]agents.Rule{
 			"accept-all": always(windows.Accepted), "reject-all": always(windows.Rejected),
 			"oracle": func(*agents.Observation, *rand.Rand) int { return bit(d.current.Forged()) },
@@ -102,7 +105,7 @@ func (d *defender) guard(edges []*nodes.Node) error {
 			return kind.Errorf("on", "another defender already screens the windows at %s[%d]", sensor.To.Group.Name, sensor.To.Index)
 		}
 		s := &stream{defender: d, sensor: sensor, recent: series.Recent{Limit: d.Remember}}
-		if sensor.Screen = s.screen; d.seat == nil {
+		if sensor.Screen, sensor.Payoff = s.screen, d.Payoff; d.seat == nil {
 			continue
 		}
 		s.agent = d.seat.Agent(sensor.To.ID, traces.NoNode)
@@ -148,8 +151,11 @@ func (s *stream) decide() {
 	}
 	s.judged.Emit(traces.Event{Node: s.sensor.To.ID, Peer: s.sensor.From.ID, Packet: e.Packet,
 		A: int64(choice.Action), B: int64(e.Attack), X: e.score, Y: e.level, Z: float64(bit(e.stale))})
-	if payoff := s.sensor.Settle(&e.Ticket, windows.Verdict(choice.Action)); s.agent != nil {
-		s.agent.Report(choice, agents.Outcome{Reward: payoff, Rival: bit(e.Forged())})
+	verdict := windows.Verdict(choice.Action)
+	if payoff := s.sensor.Settle(&e.Ticket, verdict); s.agent != nil {
+		clear(s.parts[:])
+		s.parts[e.Judged(verdict)] = payoff
+		s.agent.Report(choice, agents.Outcome{Reward: payoff, Parts: s.parts[:], Rival: bit(e.Forged())})
 	}
 }
 

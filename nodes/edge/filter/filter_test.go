@@ -151,3 +151,15 @@ func TestWindowsDoNotAllocate(t *testing.T) {
 		}
 	}
 }
+
+func TestEachFilterHasItsOwnPayoff(t *testing.T) {
+	m := scenariotest.Run(t, scenariotest.Load(t, twin+`
+		duration = "500s"
+		nodes.sensor = { count = 2, positions = [[0, 0], [90, 0]] }
+		nodes.edge = { count = 2, positions = [[1, 0], [91, 0]] }
+		defenders.filter = { on = "edge[0]", agent = "oracle" }
+		defenders.second = { kind = "dtw-filter", on = "edge[1]", agent = "oracle", payoff.accept_genuine = 10 }`), 1)
+	for _, name := range []string{prefix, "defenders.second."} {
+		scenariotest.Within(t, m, "agents."+name+"mean_reward", m[name+"payoff"]-1e-9, m[name+"payoff"]+1e-9)
+	}
+}

@@ -92,7 +92,7 @@ func (g *group) close(r *round) {
 		if r.arrived>>place&1 == 1 {
 			s.latest, s.planned = r.evidence[place], windows.Verdict(1-accepted>>place&1)
 			s.decide()
-			paid[place] = s.app.Earns(&s.latest.Ticket, windows.Accepted)
+			paid[place] = s.sensor.Earns(&s.latest.Ticket, windows.Accepted)
 			g.sample.Attacked = g.sample.Attacked || s.latest.Forged()
 		}
 	}

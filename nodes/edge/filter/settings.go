@@ -59,7 +59,6 @@ func (s *Settings) Build(p *nodes.Part) error {
 	if err != nil {
 		return err
 	}
-	app.Payoff = s.Payoff
 	d := &defender{Settings: s, Part: p, app: app, judged: p.Events.Declare(judged()), valued: p.Events.Declare(valued()),
 		classified: p.Events.Declare(classified()), reweighted: p.Events.Declare(reweighted())}
 	if d.scorer, _ = p.Memory[p.Name].(*scorer); d.scorer == nil {

@@ -49,6 +49,11 @@ type Ticket struct {
 // Forged reports whether an attacker changed the window. It is ground truth.
 func (t *Ticket) Forged() bool { return t.Attack != Genuine }
 
+// Judged puts the truth about the window beside a verdict on it.
+func (t *Ticket) Judged(verdict Verdict) detection.Verdict {
+	return detection.VerdictOn(t.Forged(), verdict != Accepted)
+}
+
 // Verdict is what became of a window.
 type Verdict int
 
@@ -63,8 +68,6 @@ const (
 type App struct {
 	*Settings
 	Sensors []*Sensor
-	// Payoff is what each verdict earns the edge node. A defender may put its own here.
-	Payoff detection.Payoff
 
 	part          *nodes.Part
 	carrier       *pieces.Carrier[*Window]
@@ -75,6 +78,8 @@ type App struct {
 // Sensor is one node's stream of windows.
 type Sensor struct {
 	nodes.Pair
+	// Payoff is what each verdict earns the edge node. A defender may put its own here.
+	Payoff detection.Payoff
 	// Tamper, if set, may alter each window before it is sent.
 	Tamper func(w *Window)
 	// Screen, if set, gets each window that arrives whole, and calls Settle then or later. Without it, all are accepted.
@@ -148,17 +153,16 @@ func (a *App) finish(m *pieces.Message[*Window]) {
 }
 
 // Earns returns what a verdict on a window earns the edge node. A lost window earns nothing.
-func (a *App) Earns(t *Ticket, verdict Verdict) float64 {
-	p := &a.Payoff
-	if t.Forged() {
-		return [...]float64{p.AcceptForged, p.RejectForged, 0}[verdict]
+func (s *Sensor) Earns(t *Ticket, verdict Verdict) float64 {
+	if verdict == Lost {
+		return 0
 	}
-	return [...]float64{p.AcceptGenuine, p.RejectGenuine, 0}[verdict]
+	return s.Payoff.ByVerdict()[t.Judged(verdict)]
 }
 
 // Settle records the verdict on a window, and returns what it earned.
 func (s *Sensor) Settle(t *Ticket, verdict Verdict) float64 {
-	payoff := s.app.Earns(t, verdict)
+	payoff := s.Earns(t, verdict)
 	s.app.settled.Emit(traces.Event{Node: s.To.ID, Peer: s.From.ID, Packet: t.Packet, A: int64(t.Attack), B: int64(verdict), X: payoff})
 	if s.OnSettled != nil {
 		s.OnSettled(t, verdict, payoff)

@@ -67,15 +67,15 @@ func (s *Settings) Build(p *nodes.Part) error {
 	if err != nil {
 		return err
 	}
-	app := &App{Settings: s, Payoff: detection.Payoff{AcceptGenuine: 1, RejectGenuine: -1, AcceptForged: -4, RejectForged: 2},
-		part: p, carrier: pieces.New[*Window](p, nodes.Data, &s.Settings),
+	payoff := detection.Payoff{AcceptGenuine: 1, RejectGenuine: -1, AcceptForged: -4, RejectForged: 2}
+	app := &App{Settings: s, part: p, carrier: pieces.New[*Window](p, nodes.Data, &s.Settings),
 		sent: p.Events.Declare(windowSent()), settled: p.Events.Declare(windowSettled())}
 	app.carrier.Receive, app.carrier.Finished = app.receive, app.finish
 	for _, pair := range pairs {
 		if _, err := pieces.Count(pair.From, pair.To, s.longest*s.ReadingBytes); err != nil {
 			return kind.Under(err, "reading_bytes")
 		}
-		sensor := &Sensor{Pair: pair, app: app, random: p.Rand(pair.From, "readings")}
+		sensor := &Sensor{Pair: pair, Payoff: payoff, app: app, random: p.Rand(pair.From, "readings")}
 		phase := engine.Time(p.StreamAt(pair.From, "phase").Uniform() * float64(s.Interval))
 		p.Engine.Every(s.Start+phase, s.Interval, sensor.send)
 		app.Sensors = append(app.Sensors, sensor)
