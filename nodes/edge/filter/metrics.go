@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -35,8 +34,7 @@ type record struct {
 	all, fresh histogram
 	stale      [2]float64
 	highest    [bins]float64 // score in each bin
-	open       map[int32][]uint8
-	ended      [][]uint8   // each sensor's windows in an episode, as twice the cell and 1 if false
+	hindsight  hindsight
 	hits       traces.Mean // false windows rejected
 }
 
@@ -54,7 +52,7 @@ func (r *record) add(e *traces.Event) {
 	if forged == 1 {
 		r.hits.Add(float64(e.A))
 	}
-	r.open[e.Peer] = append(r.open[e.Peer], uint8(2*cellOf(e.Y, stale)+forged))
+	r.hindsight.add(e.Peer, cellOf(e.Y, stale), forged)
 }
 
 // earned returns the mean payoff of a policy that gains this much in all over accepting every window.
@@ -72,27 +70,8 @@ func (r *record) actual() float64 {
 	return r.earned(r.gain(r.rejected[windows.Genuine].Sum, r.hits.Sum))
 }
 
-// bayes runs the Bayes filter over the windows. Each is judged by the counts of all the others, so that a short
-// run cannot flatter it.
 func (r *record) bayes() float64 {
-	sensors := slices.AppendSeq(slices.Clone(r.ended), maps.Values(r.open))
-	var counts odds
-	var rejected [2]float64
-	for pass := range 2 {
-		for _, codes := range sensors {
-			var t track
-			for _, code := range codes {
-				cell, forged := int(code/2), int(code%2)
-				if pass == 1 {
-					counts.count(t.last, forged, cell, -1)
-					t.belief = counts.update(t.belief, cell)
-					rejected[forged] += float64(bit(rejects(t.belief, r.payoff)))
-				}
-				counts.count(t.last, forged, cell, 1)
-				t.last = forged
-			}
-		}
-	}
+	_, rejected := r.hindsight.judge()
 	return r.earned(r.gain(rejected[0], rejected[1]))
 }
 
@@ -108,12 +87,9 @@ func (r *record) auc(levels *[bins]float64) float64 {
 
 // Measure implements traces.Measured.
 func (s *Settings) Measure(m traces.Meter) {
-	r := &record{payoff: s.Payoff, open: map[int32][]uint8{}}
+	r := &record{payoff: s.Payoff, hindsight: hindsight{payoff: s.Payoff, open: map[int32]*trail{}}}
 	m.On(judged(), r.add)
-	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeEnded(), func(*traces.Event) {
-		r.ended = slices.AppendSeq(r.ended, maps.Values(r.open))
-		clear(r.open)
-	})
+	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeEnded(), func(*traces.Event) { clear(r.hindsight.open) })
 	r.declareRates(m)
 	r.declarePayoffs(m)
 
