@@ -126,7 +126,7 @@ func TestFalseAlarmsFollowSpeed(t *testing.T) {
 			nodes.users = { count = 40, mobility = { kind = "random-waypoint", min_speed_mps = %v, max_speed_mps = %[1]v } }
 			nodes.edge.count = 1
 			apps.pilots = { kind = "periodic", from = "users", to = "edge", interval = "5ms" }
-			defenders.auth = { kind = "channel-authentication", on = "edge", agent = %v }`, speed, drift)), 1)
+			defenders.auth = { kind = "channel-authentication", on = "edge", record = "reference", agent = %v }`, speed, drift)), 1)
 		falseAlarms, _ := detection.Link{Tones: 5, Noise: 1e-4, Drift: drift}.Rates(drift)
 		near(t, m, "false_alarm_rate", falseAlarms, 0.025)
 	}
@@ -185,5 +185,18 @@ func BenchmarkPacket(b *testing.B) {
 			b.ResetTimer()
 			scenariotest.Run(b, s, 1)
 		})
+	}
+}
+
+func TestWithoutDriftNoPilotIsTakenForGranted(t *testing.T) {
+	const room = `extends = "impersonation-room"
+		duration = "5s"
+		defenders.auth.enabled = false
+		defenders.plain = { kind = "channel-authentication", on = "edge" }`
+	misses := func(sets ...string) float64 {
+		return scenariotest.Run(t, scenariotest.Load(t, room, sets...), 1)["defenders.plain.miss_rate"]
+	}
+	if plain := misses(); plain != misses("defenders.plain.record=tracking") || plain == misses("defenders.plain.record=reference") {
+		t.Error("the default record is not tracking")
 	}
 }

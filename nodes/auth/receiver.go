@@ -16,6 +16,7 @@ type defender struct {
 	*Settings
 	*nodes.Part
 	sounder  *Sounder
+	record   string         // the rule
 	exact    detection.Link // with no tones, the closed forms do not hold
 	seat     *agents.Seat   // nil for a fixed threshold
 	tested   traces.Emitter
@@ -75,7 +76,7 @@ func (r *receiver) neighbour(id nodes.ID) *neighbour {
 	n := r.neighbours[id]
 	if n == nil {
 		n = &neighbour{Path: r.sounder.Path(r.Nodes[id], r.node)}
-		switch r.Record {
+		switch r.record {
 		case "reference":
 			n.record = &reference{path: n.Path, pilot: r.sounder.NewState()}
 		case "accepted":

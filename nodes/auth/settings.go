@@ -4,6 +4,8 @@
 package auth
 
 import (
+	"cmp"
+
 	"fogwar/agents"
 	"fogwar/engine/kind"
 	"fogwar/nodes"
@@ -21,7 +23,7 @@ func Kinds() []kind.Kind {
 type Settings struct {
 	On             nodes.Selection  `toml:"on" required:"true" help:"the receivers, each of which tests the frames of all its neighbours"`
 	Agent          agents.Ref       `toml:"agent" default:"bandit" min:"0" help:"chooses the threshold of each slot; a number is a fixed threshold"`
-	Record         string           `toml:"record" default:"reference" oneof:"reference,accepted,tracking" help:"what a frame is compared with: a trusted pilot, the last frame accepted, or the sender's track among its rivals'"`
+	Record         string           `toml:"record" oneof:"reference,accepted,tracking" help:"what a frame is compared with: a trusted pilot, the last frame accepted, or the sender's track among its rivals'; by default reference with channel.csi.drift, and else tracking"`
 	Statistic      string           `toml:"statistic" default:"mean-norm" oneof:"mean-norm,record-norm" help:"divides the squared distance by the sender's mean power, or by the record's own"`
 	PacketsPerSlot int              `toml:"packets_per_slot" default:"20" min:"1" help:"that a receiver tests with one threshold"`
 	Levels         int              `toml:"levels" default:"20" min:"1" max:"1000" help:"the agent chooses among 0 and this many even steps up to max_threshold"`
@@ -44,7 +46,12 @@ func (s *Settings) Build(p *nodes.Part) error {
 	}
 	d := &defender{Settings: s, Part: p, sounder: NewSounder(p.World), tested: p.Events.Declare(tested())}
 	d.heard = heard{estimate: d.sounder.NewState(), byRecord: s.byRecord()}
-	if d.sounder.Settings.Drift != nil && d.sounder.sinr > 0 && s.Record == "reference" {
+	// Only the paper's channel comes with a trusted pilot. Elsewhere a receiver is given one only on request.
+	drifts := d.sounder.Settings.Drift != nil
+	if d.record = cmp.Or(s.Record, "tracking"); s.Record == "" && drifts {
+		d.record = "reference"
+	}
+	if drifts && d.sounder.sinr > 0 && d.record == "reference" {
 		d.exact = detection.Link{Tones: d.sounder.Settings.Tones, Noise: 1 / d.sounder.sinr, Drift: *d.sounder.Settings.Drift, ByRecord: s.byRecord()}
 	}
 	p.Events.Declare(modelled()).Emit(traces.Event{Node: traces.NoNode, A: int64(d.exact.Tones), X: d.exact.Noise, Y: d.exact.Drift})
