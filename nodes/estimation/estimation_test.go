@@ -225,6 +225,7 @@ func TestRefusals(t *testing.T) {
 		{multihop, "agents.learner.kind=optimum", "does not fit"},
 		{openLoop, "radio.noise=[0.1]", "has no effect unless"},
 		{openLoop, "radio.errors=sinr", "missing"},
+		{closedLoop, "radio.signal=[0.3,0.2,0.1]", "has 3 values, and group sensors has 2 nodes"},
 		{openLoop, "radio={kind='ideal'}", "must all have slotted radios"},
 		{openLoop, "attackers.jammer.cost=[1,2,3]", "3 prices for 2 sensors"},
 		{openLoop, "attackers.jammer.cost=[]", "0 prices"},

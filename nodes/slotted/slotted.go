@@ -59,7 +59,9 @@ func (s *Settings) Attach(n *nodes.Node) (nodes.Link, error) {
 	}
 	var own [4]float64
 	for i, p := range s.powers() {
-		if count := len(n.Group.Nodes); len(p.values) != 1 && len(p.values) < count {
+		// An estimator on its own, or a jammer, has the sensors' table and no use for their values.
+		count := len(n.Group.Nodes)
+		if sends := count > 1 && !n.Group.Intruder; sends && len(p.values) != 1 && len(p.values) != count {
 			return nil, kind.Errorf(p.key, "has %d values, and group %s has %d nodes", len(p.values), n.Group.Name, count)
 		}
 		own[i] = p.values[n.Index%len(p.values)]
