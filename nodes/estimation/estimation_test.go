@@ -78,6 +78,15 @@ resolution = 0.01
 cost = [0.5, 0.1]
 `
 
+// A double integrator forgets slowly, so it reaches too many states at the finest resolution.
+func TestALargeGameIsSolvedMoreCoarsely(t *testing.T) {
+	const integrator = openLoop + "\napps.plant = { A = [[1, 1], [0, 1]], Q = [0.3, 0.5], cap = 30 }\nagents.learner.kind = 'random'"
+	if value := run(t, integrator, "apps.plant.resolution=0.0001")[plant+"value"]; !math.IsNaN(value) {
+		t.Errorf("solved at a resolution that was not asked for: %v", value)
+	}
+	near(t, run(t, integrator), plant+"value", run(t, integrator, "apps.plant.resolution=0.05")[plant+"value"], 0.02)
+}
+
 // Random losses and a low cap, so that resets are common.
 const lossy = closedLoop + "\n[apps.plant]\ngame = 'open-loop'\ncap = 4\nresolution = 0.01"
 

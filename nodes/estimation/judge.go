@@ -19,6 +19,8 @@ import (
 type solution struct {
 	exact *game.Exact
 	err   error
+	// coarse is the resolution, if the game was too large at the first one tried.
+	coarse float64
 	// verdict is on the players as they last were, and stands until one of them learns.
 	verdict *traces.Event
 }
@@ -31,14 +33,28 @@ func (c *contest) solve() error {
 	p := c.app.part
 	s, ok := p.Memory[p.Name].(*solution)
 	if !ok {
-		s = new(solution)
-		if s.exact, s.err = c.rules.Solve(c.app.settings.Resolution); s.err != nil {
-			s = &solution{err: fmt.Errorf("the game is too large to solve exactly: %w", s.err)}
-		}
+		s = c.newSolution()
 		p.Memory[p.Name] = s
 	}
 	c.solution = s
 	return s.err
+}
+
+func (c *contest) newSolution() *solution {
+	resolutions := []float64{0.0001, 0.01, 0.03, 0.1}
+	if given := c.app.settings.Resolution; given != nil {
+		resolutions = []float64{*given}
+	}
+	s := new(solution)
+	for i, resolution := range resolutions {
+		if i > 0 {
+			s.coarse = resolution
+		}
+		if s.exact, s.err = c.rules.Solve(resolution); s.err == nil {
+			return s
+		}
+	}
+	return &solution{err: fmt.Errorf("the game is too large to solve exactly: %w", s.err)}
 }
 
 // judge records the exact value, and how the players' strategies stand to it, as they are at the end of the episode.
@@ -52,6 +68,9 @@ func (c *contest) judge() {
 	if err != nil {
 		events.Note("value and exploitability are null, since " + err.Error())
 		return
+	}
+	if c.coarse > 0 {
+		events.Note(fmt.Sprintf("the game is large, so value and exploitability are those at resolution = %g", c.coarse))
 	}
 	events.Declare(solved()).Emit(traces.Event{Node: traces.NoNode, X: c.exact.Values[0]})
 	if c.verdict == nil || slices.ContainsFunc(c.sides[:], (*seated).learns) {

@@ -40,7 +40,7 @@ type Settings struct {
 	Game       string      `toml:"game" default:"open-loop" oneof:"open-loop,closed-loop" help:"the players see P; or they see each other's moves, and share a belief of each sensor's age"`
 	Belief     [][]float64 `toml:"belief" min:"0" max:"1" help:"closed-loop: for each sensor, the first chance of each age from 0; by default [0.5, 0.5]"`
 	Discount   float64     `toml:"discount" default:"0.8" min:"0" below:"1" help:"weight of the next slot's cost in the game"`
-	Resolution float64     `toml:"resolution" default:"0.0001" min:"1e-9" max:"1" help:"the exact solver merges states that are this close; raise it to solve larger games"`
+	Resolution *float64    `toml:"resolution" min:"1e-9" max:"1" help:"the exact solver merges states that are this close; by default the first of 0.0001, 0.01, 0.03 and 0.1 at which the game is small enough"`
 	Inspect    []string    `toml:"inspect" default:"['start']" help:"states whose strategies and values become series: start, or open-loop the arrivals since, such as 10 or 00-01"`
 
 	model  *kalman.Model
