@@ -59,7 +59,10 @@ func NewCore(s *Settings, inputs, outputs int, worth func(*Next) float64, random
 func (c *Core) Outputs(features []float32) []float32 { return c.online.Forward(features).Row(0) }
 
 // Value returns the value that an output stands for.
-func (c *Core) Value(output float32) float64 {
+func (c *Core) Value(output float32) float64 { return float64(c.settings.Unit * c.units(output)) }
+
+// units is Value in multiples of the unit, as are all the core's own rewards and values.
+func (c *Core) units(output float32) float64 {
 	if c.settings.Scale == "log" {
 		return math.Copysign(portable.Exp(math.Abs(float64(output)))-1, float64(output))
 	}
@@ -69,7 +72,7 @@ func (c *Core) Value(output float32) float64 {
 // miss is the error of an output. On the log scale it is relative to the output's own value. A difference of
 // logarithms would settle at the mean logarithm of the targets, and so make light of rare disasters.
 func (c *Core) miss(output, target float32) float32 {
-	value := c.Value(output)
+	value := c.units(output)
 	c.largestValue = max(c.largestValue, math.Abs(value))
 	if c.settings.Scale != "log" {
 		return output - target
@@ -110,7 +113,7 @@ func (c *Core) Steps() int { return c.replay.added }
 func (c *Core) Learn(t *Transition, progress float64) error {
 	s := c.settings
 	c.replay.add(t)
-	c.largestReward = max(c.largestReward, math.Abs(t.Reward))
+	c.largestReward = max(c.largestReward, math.Abs(t.Reward)/s.Unit)
 	if c.Steps() < s.Warmup || c.Steps()%s.TrainEvery != 0 {
 		return nil
 	}
@@ -128,7 +131,7 @@ func (c *Core) Learn(t *Transition, progress float64) error {
 
 	if !(c.largestValue < c.leeway()*c.bound()) || math.IsNaN(loss) {
 		return fmt.Errorf("training diverged: at update %d a value is %.3g, and no reward was beyond %.3g; lower learning_rate from %g, or raise target_every from %d",
-			c.updates, c.largestValue, c.largestReward, s.LearningRate, s.TargetEvery)
+			c.updates, c.largestValue*s.Unit, c.largestReward*s.Unit, s.LearningRate, s.TargetEvery)
 	}
 	return nil
 }
@@ -176,10 +179,10 @@ func (c *Core) drawBatch() {
 	}
 	followed := 0
 	for row, i := range c.drawn {
-		value := r.entries[i].reward
+		value := r.entries[i].reward / c.settings.Unit
 		if discount > 0 && !r.entries[i].terminal {
 			c.next = Next{r.next(i), r.nextAllowed(i), target.Row(followed), online.Row(followed)}
-			worth := c.worth(&c.next)
+			worth := c.worth(&c.next) / c.settings.Unit
 			if c.settings.Scale == "log" {
 				// In a state that it has barely met, the network's guess may be off by powers of ten.
 				worth = min(max(worth, -c.bound()), c.bound())

@@ -13,11 +13,12 @@ type stored struct {
 	Widths   []int64 `msgpack:"widths"` // inputs, hidden layers, outputs
 	Residual bool    `msgpack:"residual"`
 	Scale    string  `msgpack:"scale"`
+	Unit     float64 `msgpack:"unit"`
 	Weights  []byte  `msgpack:"weights"` // little-endian float32, in the order of nn.Network.Weights
 }
 
 func (c *Core) architecture() stored {
-	s := stored{Residual: c.settings.Residual, Scale: c.settings.Scale}
+	s := stored{Residual: c.settings.Residual, Scale: c.settings.Scale, Unit: c.settings.Unit}
 	for _, width := range slices.Concat([]int{c.inputs}, c.settings.Hidden, []int{c.outputs}) {
 		s.Widths = append(s.Widths, int64(width))
 	}
@@ -25,7 +26,7 @@ func (c *Core) architecture() stored {
 }
 
 func (s *stored) describe() string {
-	return fmt.Sprintf("layers %v, residual = %v, scale = %q", s.Widths, s.Residual, s.Scale)
+	return fmt.Sprintf("layers %v, residual = %v, scale = %q, unit = %g", s.Widths, s.Residual, s.Scale, s.Unit)
 }
 
 // Save implements agents.Storable.

@@ -27,6 +27,7 @@ type Settings struct {
 	Hidden       []int   `toml:"hidden" default:"[64, 64]" min:"1" max:"4096" help:"widths of the ReLU layers"`
 	Residual     bool    `toml:"residual" default:"false" help:"pair the hidden layers after the first into residual blocks"`
 	Scale        string  `toml:"scale" default:"linear" oneof:"linear,log" help:"log has the network put out log(1 + |value|), for values that span many powers of ten"`
+	Unit         float64 `toml:"unit" default:"1" min:"1e-30" max:"1e30" help:"about the size of a reward; the network works in multiples of it"`
 	Optimizer    string  `toml:"optimizer" default:"adam" oneof:"adam,sgd" help:"how to follow the gradient of the squared error"`
 	LearningRate float64 `toml:"learning_rate" default:"0.001" above:"0" help:"the optimizer's step at the start"`
 	AnnealTo     float64 `toml:"anneal_to" default:"1" above:"0" max:"1" help:"the share of the learning rate left at the end of training; it falls linearly"`

@@ -3,6 +3,7 @@ package estimation
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 
 	"fogwar/agents"
@@ -47,8 +48,11 @@ func (c *contest) learnerDefaults() map[string]kind.Table {
 	}
 	table := kind.Table{"discount": c.rules.Discount}
 	network := with(table, kind.Table{"scale": "log", "replay": int64(20000), "target_every": int64(100), "anneal_to": 0.001})
-	if c.belief != nil {
+	if model := c.app.settings.model; c.belief != nil {
 		network["scale"] = "linear"
+	} else if steady := model.Trace(model.Steady); steady > 0 {
+		// A power of ten, so that a policy also serves plants that are much alike.
+		network["unit"] = math.Pow10(int(min(max(math.Round(math.Log10(steady)), -30), 30)))
 	}
 	exploring := kind.Table{"epsilon_min": 0.05, "explore_for": 1.0}
 	return map[string]kind.Table{

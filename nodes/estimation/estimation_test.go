@@ -56,6 +56,12 @@ func TestMinimaxDQNNearsTheEquilibrium(t *testing.T) {
 	scenariotest.Within(t, run(t, closedLoop, "training.episodes=300"), plant+"exploitability", 0, 0.05)
 }
 
+func TestLearningDoesNotDependOnThePlantsUnit(t *testing.T) {
+	m := run(t, openLoop, "apps.plant={Q=[6e-7, 6e-7], R=[7e-7, 4e-7], cap=0.01}", "attackers.jammer.cost=[1.5e-6, 0.5e-6]", "defenders.guard.cost=[2e-6, 1e-6]",
+		"training.episodes=800", coarse)
+	scenariotest.Within(t, m, plant+"exploitability", 0, 0.5e-6)
+}
+
 // The expected figures were computed by another program.
 func TestExactMetricsMatchTheReference(t *testing.T) {
 	near(t, run(t, openLoop, "agents.learner.kind=random"), plant+"exploitability", 43.955, 1e-3)
