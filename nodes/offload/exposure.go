@@ -29,7 +29,7 @@ func Listen(l *Listener) {
 func (l *Listener) Decoded(f *nodes.Frame) {
 	for _, s := range l.shared.services {
 		if f.Flow == s.own.split.Flow() {
-			s.read.Emit(traces.Event{Node: l.Node.ID, Peer: f.Transmitter, Packet: f.Number})
+			s.follow(f, false)
 		}
 		if s.lastHop(f) {
 			s.note(f, overheard)
@@ -49,8 +49,16 @@ func (s *shared) listening(to []*Listener) []*Listener {
 
 // exposure scores what eavesdroppers get of the terminals' packets on a packet radio.
 type exposure struct {
-	latest                 map[nodes.ID]hop // by transmitter, whose retries of a packet follow one another
-	received, leaked, read traces.Emitter
+	latest                    map[nodes.ID]hop // by transmitter, whose retries of a packet follow one another
+	ways                      map[any]way      // by piece, of which there are few, as they are reused
+	received, leaked, exposed traces.Emitter
+}
+
+// way is what is known of a piece's latest packet, over all its hops.
+type way struct {
+	packet   int64
+	read     bool // by an eavesdropper
+	arrivals int  // of its copies, not yet counted as exposed
 }
 
 type hop struct {
@@ -80,7 +88,8 @@ func (s *Service) watchLastHop() {
 	if !events.Recording() {
 		return
 	}
-	s.exposure = exposure{map[nodes.ID]hop{}, events.Declare(pieceReceived()), events.Declare(pieceLeaked()), events.Declare(pieceRead())}
+	s.exposure = exposure{map[nodes.ID]hop{}, map[any]way{},
+		events.Declare(pieceReceived()), events.Declare(pieceLeaked()), events.Declare(pieceExposed())}
 	s.shared.services = append(s.shared.services, s)
 	for i := range s.sites {
 		site := &s.sites[i]
@@ -88,6 +97,7 @@ func (s *Service) watchLastHop() {
 			if s.lastHop(f) {
 				s.received.Emit(traces.Event{Node: f.To, Peer: f.Transmitter, Packet: f.Number, X: s.secrecy(s.part.Nodes[f.Transmitter], site)})
 				s.note(f, taken)
+				s.follow(f, true)
 			}
 			return nodes.Pass
 		})
@@ -103,6 +113,21 @@ func (s *Service) note(f *nodes.Frame, who audience) {
 		s.leaked.Emit(traces.Event{Node: f.To, Peer: f.Transmitter, Packet: f.Number})
 	}
 	s.latest[f.Transmitter] = hop{h.packet, h.got | who}
+}
+
+// follow notes that a piece has arrived, or else that an eavesdropper has read it. Either may come first.
+func (s *Service) follow(f *nodes.Frame, arrived bool) {
+	w := s.ways[f.Body]
+	if f.Number > w.packet {
+		w = way{packet: f.Number}
+	}
+	if w.read = w.read || !arrived; arrived {
+		w.arrivals++
+	}
+	for ; w.read && w.arrivals > 0; w.arrivals-- {
+		s.exposed.Emit(traces.Event{Node: f.Destination, Peer: f.Source, Packet: f.Number})
+	}
+	s.ways[f.Body] = w
 }
 
 // secrecy returns the secrecy capacity of a hop in bit/s/Hz, from mean gains, or -1 on a radio that has none.

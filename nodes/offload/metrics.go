@@ -41,8 +41,8 @@ func pieceLeaked() traces.Type {
 	return traces.Type{Name: "leaked", Node: "fog", Peer: "transmitter", Packet: "packet"}
 }
 
-func pieceRead() traces.Type {
-	return traces.Type{Name: "read", Node: "eavesdropper", Peer: "transmitter", Packet: "packet"}
+func pieceExposed() traces.Type {
+	return traces.Type{Name: "exposed", Node: "fog", Peer: "terminal", Packet: "packet"}
 }
 
 // timelinePoints is the resolution of series over time.
@@ -147,7 +147,6 @@ func (s *Settings) Measure(m traces.Meter) {
 	}
 	MeasureRegret(m, "processing", func() float64 { return snapshots })
 	measureExposure(m)
-	measureWholeWay(m)
 }
 
 // MeasureRegret declares a stage's regret and its optimum's mean time. They are null unless all the snapshots were judged.
@@ -167,7 +166,7 @@ func MeasureRegret(m traces.Meter, stage string, snapshots func() float64) {
 }
 
 func measureExposure(m traces.Meter) {
-	var received, leaked float64
+	var received, leaked, exposed float64
 	var capacity traces.Mean
 	m.On(pieceReceived(), func(e *traces.Event) {
 		if received++; e.X >= 0 {
@@ -177,27 +176,8 @@ func measureExposure(m traces.Meter) {
 	m.On(pieceLeaked(), func(*traces.Event) { leaked++ })
 	m.Metric("leaked_ratio", "on a packet radio, the share of pieces received that an eavesdropper also decoded on their last hop",
 		func() float64 { return traces.Ratio(leaked, received) })
-	m.Metric("mean_secrecy_bps_hz", "the secrecy capacity of those hops, from mean gains", capacity.Value)
-}
-
-// measureWholeWay follows each piece over all its hops, of which artificial noise covers only the last.
-func measureWholeWay(m traces.Meter) {
-	var received, exposed float64
-	audiences := map[int64]audience{} // by packet
-	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeStarted(), func(*traces.Event) { clear(audiences) })
-	join := func(who audience) func(*traces.Event) {
-		return func(e *traces.Event) {
-			before := audiences[e.Packet]
-			if audiences[e.Packet] = before | who; who == taken && before&taken == 0 {
-				received++
-			}
-			if before != taken|overheard && before|who == taken|overheard {
-				exposed++
-			}
-		}
-	}
-	m.On(pieceReceived(), join(taken))
-	m.OnAlways(pieceRead(), join(overheard))
-	m.Metric("exposed_ratio", "the share of pieces received that an eavesdropper decoded on any hop",
+	m.On(pieceExposed(), func(*traces.Event) { exposed++ })
+	m.Metric("exposed_ratio", "the same on any hop, though artificial noise covers only the last",
 		func() float64 { return traces.Ratio(exposed, received) })
+	m.Metric("mean_secrecy_bps_hz", "the secrecy capacity of the last hops, from mean gains", capacity.Value)
 }
