@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+	"strings"
 
 	"fogwar/traces"
 )
@@ -119,6 +120,9 @@ func (p *Pool) policy(t *team) (states map[Place][]byte, err error) {
 	}
 	states = map[Place][]byte{}
 	candidates := policy.candidates(t)
+	if from := candidates[0].Decision; from != "" && t.decision != "" && attacks(from) != attacks(t.decision) {
+		return nil, fmt.Errorf("the policy was learned for %s, which is on the other side", from)
+	}
 	for _, l := range candidates {
 		states[Place{int32(l.Node), int32(l.About)}] = l.State
 	}
@@ -128,6 +132,8 @@ func (p *Pool) policy(t *team) (states map[Place][]byte, err error) {
 	// Learners are made as places first decide, so try one now, to refuse before the run.
 	return states, load(t.kind.New(t.shape, p.stream.Rand()), candidates[0].State)
 }
+
+func attacks(decision string) bool { return strings.HasPrefix(decision, "attackers.") }
 
 // candidates returns the learners of the team's own decision or, since another scenario may
 // name its components differently, those of the only decision with the right shape.

@@ -70,6 +70,8 @@ func TestAPolicyThatDoesNotSuitIsRefused(t *testing.T) {
 	policy.Format++
 	wider, local := decision(), decision()
 	wider.Actions, local.Local = 9, true
+	rival := decision()
+	rival.Name = "attackers.rival"
 	for _, c := range []struct {
 		keys string
 		file []byte
@@ -80,6 +82,7 @@ func TestAPolicyThatDoesNotSuitIsRefused(t *testing.T) {
 		{loading + ", shared = true", file, decision(), "this agent is shared"},
 		{loading + ", use_state = false", file, decision(), "learned with use_state = true"},
 		{`kind = "sarsa", load = "it.policy"`, file, decision(), `learned by "bandit"`},
+		{loading, file, rival, "on the other side"},
 		{loading, file, wider, "another shape"},
 		{loading, file, local, "tied to a layout"},
 		{loading, encoded(policy), decision(), "use a newer fogwar"},

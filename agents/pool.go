@@ -30,6 +30,7 @@ type Pool struct {
 	trained map[string]*Policy       // by agent, from another scenario
 	guest   *guest
 	episode Episode
+	refusal error // of a policy, at a place of this episode
 }
 
 // Episode is the world that the pool's agents now act in.
@@ -65,7 +66,7 @@ func NewPool(kinds []kind.Kind, specs map[string]*Spec, stream engine.Stream) *P
 
 // Begin moves the pool to a new world, before that world's components are built.
 func (p *Pool) Begin(episode Episode) {
-	if p.episode = episode; p.Outsider != nil {
+	if p.episode, p.refusal = episode, nil; p.Outsider != nil {
 		p.Outsider.Begin(episode)
 	}
 	for _, t := range p.order {
@@ -74,6 +75,9 @@ func (p *Pool) Begin(episode Episode) {
 		}
 	}
 }
+
+// Refusal returns the fault of a policy that cannot serve one of the places that have asked for an agent, or nil.
+func (p *Pool) Refusal() error { return p.refusal }
 
 func (t *team) local() bool { return t.shape.Local && !t.spec.Shared }
 
@@ -149,6 +153,7 @@ func (s *Seat) Agent(node, about int32) *Agent {
 		if t.policy != nil {
 			if err := t.restore(owner, learner); err != nil {
 				s.fail(err)
+				s.pool.refusal = cmp.Or(s.pool.refusal, kind.Under(err, "agents", t.agent, "load"))
 			}
 		} else if t.trained && !s.learning && t.spec.Learn == "auto" {
 			t.missed[owner] = true

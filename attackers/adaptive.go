@@ -7,6 +7,7 @@ import (
 	"fogwar/agents"
 	"fogwar/engine"
 	"fogwar/engine/kind"
+	"fogwar/nodes"
 	"fogwar/traces"
 )
 
@@ -38,7 +39,11 @@ func (s *AdaptiveJammer) Attack(a *Attacker) error {
 	if err != nil {
 		return kind.Under(err, "agent")
 	}
-	return s.run(a, func(p *engine.Process, j *Jammer) { s.hunt(p, j, seat.Agent(j.Node.ID, traces.NoNode)) })
+	hunters := map[*nodes.Node]*agents.Agent{}
+	for _, n := range a.Nodes {
+		hunters[n] = seat.Agent(n.ID, traces.NoNode)
+	}
+	return s.run(a, func(p *engine.Process, j *Jammer) { s.hunt(p, j, hunters[j.Node]) })
 }
 
 // hunt observes the share of the last dwell's frames on each channel, and as its state the busiest.

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"slices"
 
 	"fogwar/agents"
@@ -39,7 +40,7 @@ func (s *Scenario) world(c *cast, log *traces.Log, index int, training bool) (*n
 	w := &nodes.World{Engine: episode.Engine, Log: log, Stream: episode.Stream, Agents: c.pool, Memory: c.memory,
 		Field: pointOf(s.Field.SizeM), Duration: episode.Duration, Training: training}
 	w.Medium = channels.NewMedium(w.Engine, &s.Channel, w.Stream.Named("channel"))
-	if err := s.populate(w, index); err != nil {
+	if err := cmp.Or(s.populate(w, index), c.pool.Refusal()); err != nil {
 		w.Engine.Close()
 		return nil, s.layers.explain(err)
 	}
