@@ -11,6 +11,7 @@ type curve struct {
 	team     *team
 	decision *Decision
 	reward   traces.Mean
+	steps    float64 // rewarded choices in all training so far
 }
 
 // TrainingOwner owns the events of learning curves.
@@ -18,7 +19,7 @@ const TrainingOwner = "training"
 
 // trained is one point of the curve that its only label names.
 func trained(curve string) traces.Type {
-	return traces.Type{Name: "point", A: "episodes", X: "value", Labels: []string{curve}}
+	return traces.Type{Name: "point", A: "episodes", X: "value", Y: "steps", Labels: []string{curve}}
 }
 
 // Checkpoint records, for each decision, the mean reward and the learners' own values since the last checkpoint.
@@ -28,6 +29,7 @@ func (p *Pool) Checkpoint(log *traces.Log, episodes int) {
 		if c.team.spec.TrainOn != "" {
 			continue
 		}
+		c.steps += c.reward.Count
 		names, values := []string{"reward"}, map[string]*traces.Mean{"reward": &c.reward}
 		for _, place := range c.team.places() {
 			if reporter, ok := c.team.learners[place].(Reporter); ok {
@@ -42,11 +44,16 @@ func (p *Pool) Checkpoint(log *traces.Log, episodes int) {
 		for _, name := range names {
 			if curve := decision + "." + name; values[name].Count > 0 {
 				point := log.Scope(TrainingOwner + "." + curve).Declare(trained(curve))
-				point.Emit(traces.Event{Node: traces.NoNode, A: int64(episodes), X: values[name].Value()})
+				point.Emit(traces.Event{Node: traces.NoNode, A: int64(episodes), X: values[name].Value(), Y: c.steps})
 			}
 		}
 		c.reward = traces.Mean{}
 	}
+}
+
+// OnTraining calls visit with each point of one of a decision's learning curves, and the choices made up to it.
+func OnTraining(m traces.Meter, decision, curve string, visit func(steps, value float64)) {
+	m.Of(TrainingOwner+"."+decision+"."+curve).OnAlways(trained(""), func(e *traces.Event) { visit(e.Y, e.X) })
 }
 
 // Measure reports the learning curves of training as "training.DECISION.reward" and the like,
