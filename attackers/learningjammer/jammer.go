@@ -31,7 +31,7 @@ func (*Settings) Decisions() []string { return []string{"jam: " + estimation.Att
 
 // Measure implements traces.Measured.
 func (s *Settings) Measure(m traces.Meter) {
-	s.Play.Measure(m)
+	estimation.Attacker.Measure(m)
 	s.Jamming.Measure(m)
 }
 

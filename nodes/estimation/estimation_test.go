@@ -3,9 +3,11 @@ package estimation_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -216,9 +218,31 @@ func TestLoadedPolicyPlaysTheSameRun(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again := scenariotest.Run(t, s, 1); fmt.Sprint(again) != fmt.Sprint(first.Metrics) {
+		if again := scenariotest.Run(t, s, 1); fmt.Sprint(ofPlay(again)) != fmt.Sprint(ofPlay(first.Metrics)) {
 			t.Errorf("%s gives\n%v\nafter loading, and before\n%v", learner, again, first.Metrics)
 		}
+	}
+}
+
+func ofPlay(m traces.Metrics) traces.Metrics {
+	maps.DeleteFunc(m, func(name string, _ float64) bool { return strings.HasSuffix(name, "steps_to_settle") })
+	return m
+}
+
+func TestStepsToSettleFollowTheLearningCurve(t *testing.T) {
+	result, err := scenariotest.Load(t, closedLoop, "training.episodes=300").Run(t.Context(), scenarios.Options{Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const slotsPerEpisode = 8
+	curve, settled := result.Series["training.defenders.guard.start_value"], result.Metrics["defenders.guard.steps_to_settle"]
+	from := slices.IndexFunc(curve.X, func(episodes float64) bool { return episodes*slotsPerEpisode >= settled })
+	astray := func(value float64) bool { return math.Abs(value/curve.Y[len(curve.Y)-1]-1) > 0.05 }
+	if from < 1 || !astray(curve.Y[from-1]) || slices.ContainsFunc(curve.Y[from:], astray) {
+		t.Errorf("settled after %v slots, on the curve %v", settled, curve.Y)
+	}
+	if untrained := run(t, closedLoop, "training.episodes=0", "duration=10s")["attackers.jammer.steps_to_settle"]; !math.IsNaN(untrained) {
+		t.Errorf("with no training it settled after %v", untrained)
 	}
 }
 

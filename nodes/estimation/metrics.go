@@ -1,6 +1,9 @@
 package estimation
 
 import (
+	"math"
+
+	"fogwar/agents"
 	"fogwar/engine"
 	"fogwar/nodes"
 	"fogwar/traces"
@@ -108,8 +111,33 @@ func measureInspected(m traces.Meter) {
 }
 
 // Measure implements traces.Measured.
-func (*Play) Measure(m traces.Meter) {
+func (*Protection) Measure(m traces.Meter) { Defender.Measure(m) }
+
+// Measure declares the metrics of the side's player.
+func (s Side) Measure(m traces.Meter) {
 	var price traces.Mean
 	m.On(moved(), func(e *traces.Event) { price.Add(e.X) })
 	m.Metric("spending", "the mean price of its move in a slot", price.Value)
+
+	var steps, values []float64
+	// A distributed learner has a curve for each side.
+	for _, curve := range []string{"start_value", s.String() + "_start_value"} {
+		agents.OnTraining(m, m.Owner(), curve, func(step, value float64) { steps, values = append(steps, step), append(values, value) })
+	}
+	m.Metric("steps_to_settle", "slots of training after which a minimax or distributed learner's value of the start stays within 5% of its last",
+		func() float64 { return settledAfter(steps, values) })
+}
+
+// settledAfter is NaN for a curve that still moves in its last tenth.
+func settledAfter(steps, values []float64) float64 {
+	const band = 0.05
+	last := len(values) - 1
+	first := last
+	for first > 0 && math.Abs(values[first-1]-values[last]) <= band*math.Abs(values[last]) {
+		first--
+	}
+	if last < 0 || steps[first] > 0.9*steps[last] {
+		return math.NaN()
+	}
+	return steps[first]
 }
