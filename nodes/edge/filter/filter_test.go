@@ -101,23 +101,27 @@ func TestTheReportedThresholdEarnsItsPayoff(t *testing.T) {
 	near(t, again, "payoff", first[prefix+"threshold_payoff"], 1e-12)
 }
 
+func writeWindows(t *testing.T, count int, unit float64) string {
+	var text strings.Builder
+	for _, window := range series.Generated(count, 24, engine.Seed(int64(count)).Rand()).Windows {
+		for text.WriteString("\nday"); len(window) > 0; window = window[1:] {
+			fmt.Fprint(&text, ",", window[0]*unit)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "windows.csv")
+	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 // Readings in another unit, with attacks to match, give the same verdicts.
 func TestFeaturesDoNotDependOnTheUnit(t *testing.T) {
 	payoff := func(unit float64) float64 {
 		sets := []string{"duration=2000s", "training.episodes=4", prefix + "agent=q-learning", "attackers.injector.attacks=['bias', 'noise', 'replay']",
 			fmt.Sprintf("attackers.injector.sizes=[%g]", unit), fmt.Sprint("apps.windows.noise=", 0.02*unit)}
 		for key, count := range map[string]int{"apps.windows.data": 300, prefix + "library": 60} {
-			var text strings.Builder
-			for _, window := range series.Generated(count, 24, engine.Seed(int64(count)).Rand()).Windows {
-				for text.WriteString("\nday"); len(window) > 0; window = window[1:] {
-					fmt.Fprint(&text, ",", window[0]*unit)
-				}
-			}
-			path := filepath.Join(t.TempDir(), "windows.csv")
-			if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
-				t.Fatal(err)
-			}
-			sets = append(sets, key+"="+path)
+			sets = append(sets, key+"="+writeWindows(t, count, unit))
 		}
 		return scenariotest.Run(t, scenariotest.Load(t, twin, sets...), 1)[prefix+"payoff"]
 	}
@@ -162,4 +166,11 @@ func TestEachFilterHasItsOwnPayoff(t *testing.T) {
 	for _, name := range []string{prefix, "defenders.second."} {
 		scenariotest.Within(t, m, "agents."+name+"mean_reward", m[name+"payoff"]-1e-9, m[name+"payoff"]+1e-9)
 	}
+}
+
+func TestAFileThatIsSentAgainIsNotStale(t *testing.T) {
+	file := writeWindows(t, 40, 1)
+	m := scenariotest.Run(t, scenariotest.Load(t, twin, "duration=2000s", "apps.windows.noise=0", "attackers.injector.enabled=false",
+		"apps.windows.data="+file, prefix+"library="+file, prefix+"agent=1"), 1)
+	near(t, m, "false_alarm_rate", 0, 0)
 }

@@ -131,7 +131,12 @@ func (s *Sensor) draw(count int) int32 {
 		s.order = append(s.order, int32(len(s.order)))
 	}
 	next := int(s.round % int64(count))
-	drawn := next + s.random.IntN(count-next)
+	open := count - next
+	if s.app.Noise == 0 && s.round >= int64(count) {
+		// The windows that ended the last pass must wait, or they would look like replays.
+		open = min(open, count-count/2)
+	}
+	drawn := next + s.random.IntN(open)
 	s.order[next], s.order[drawn] = s.order[drawn], s.order[next]
 	return s.order[next]
 }
