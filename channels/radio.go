@@ -230,9 +230,6 @@ func (r *Radio) Tap() {
 // and the length. Like a Listener, fn may schedule a transmission but not start one.
 func (r *Radio) OnLock(fn func(*Transmission)) { r.onLock = append(r.onLock, fn) }
 
-// EnergyDBm returns the power on the channel, noise included.
-func (r *Radio) EnergyDBm() float64 { return r.medium.dbm(r.power.total + r.noise()) }
-
 // SignalDBm returns the strength of the frame being handed over.
 func (r *Radio) SignalDBm() float64 { return r.medium.dbm(r.receiver.signal) }
 
