@@ -12,7 +12,7 @@ import (
 
 // Jamming holds the keys that all jammers have.
 type Jamming struct {
-	Channels   []int    `toml:"channels" help:"by default the one that its radio is on"`
+	Channels   []int    `toml:"channels" help:"by default the one that its radio is on; required if that hops"`
 	TxPowerDBm *float64 `toml:"tx_power_dbm" min:"-100" max:"70" help:"on each channel; by default its radio's"`
 }
 
@@ -24,8 +24,20 @@ func Jammed() traces.Type {
 // Measure implements traces.Measured.
 func (*Jamming) Measure(m traces.Meter) {
 	var airtime engine.Time
+	measured := func(start, end engine.Time) engine.Time { return max(0, min(end, m.Duration())-max(start, m.From())) }
+	ends := map[nodes.ID][]engine.Time{} // of the bursts that may still be on the air
 	m.OnAlways(Jammed(), func(e *traces.Event) {
-		airtime += max(0, min(e.Time+engine.Time(e.A), m.Duration())-max(e.Time, m.From()))
+		end := e.Time + engine.Time(e.A)
+		airtime += measured(e.Time, end)
+		ends[e.Node] = append(slices.DeleteFunc(ends[e.Node], func(t engine.Time) bool { return t <= e.Time }), end)
+	})
+	world := m.Of(traces.WorldOwner)
+	world.OnAlways(traces.EpisodeStarted(), func(*traces.Event) { clear(ends) })
+	world.OnAlways(nodes.WentDown(), func(e *traces.Event) {
+		for _, end := range ends[e.Node] {
+			airtime -= measured(e.Time, end)
+		}
+		delete(ends, e.Node)
 	})
 	m.Metric("airtime_s", "of jamming, added over its nodes and channels", func() float64 { return airtime.Seconds() })
 }
@@ -38,7 +50,9 @@ type Jammer struct {
 
 	attacker *Attacker
 	jammed   traces.Emitter
-	reach    [2]float64 // the last power used, and its reach
+	reach    [2]float64  // the last power used, and its reach
+	held     []int       // the channels of the last Hold,
+	heldTo   engine.Time // and the end of its present burst
 }
 
 // Jammers checks the keys against each node's radio, and returns the transmitters.
@@ -51,6 +65,9 @@ func (s *Jamming) Jammers(a *Attacker) (map[*nodes.Node]*Jammer, error) {
 		}
 		j := &Jammer{Node: n, Channels: s.Channels, PowerDBm: n.Radio.PowerDBm(), attacker: a, jammed: a.Events.Declare(Jammed())}
 		if s.Channels == nil {
+			if mac.CommonOf(n).Hopping != nil {
+				return nil, kind.Errorf("channels", "missing: the radio hops, and a jammer does not follow it, so say which channels to jam")
+			}
 			j.Channels = []int{n.Radio.Channel()}
 		}
 		if err := mac.CheckChannels("channels", j.Channels, band); err != nil {
@@ -64,6 +81,11 @@ func (s *Jamming) Jammers(a *Attacker) (map[*nodes.Node]*Jammer, error) {
 		}
 		jammers[n] = j
 	}
+	a.OnChange(func(n *nodes.Node) {
+		if j := jammers[n]; j != nil { // one that has recovered takes up its Hold at once
+			j.Burst(j.held, j.heldTo-a.Engine.Now())
+		}
+	})
 	return jammers, nil
 }
 
@@ -92,14 +114,16 @@ func (j *Jammer) Record(channels []int, duration engine.Time) engine.Time {
 	return duration
 }
 
-// longestBurst is the most noise that is sent in one piece, so that a jammer that fails and recovers takes up again.
+// longestBurst is the most noise that is sent in one piece, so that any stretch of a trace shows a jammer that is on.
 const longestBurst = engine.Second
 
 // Hold jams for the duration, and returns when that is over or the process is interrupted.
 func (j *Jammer) Hold(p *engine.Process, channels []int, duration engine.Time) (err error) {
 	for ; duration > 0 && err == nil; duration -= longestBurst {
-		j.Burst(channels, min(duration, longestBurst))
-		err = p.Sleep(min(duration, longestBurst))
+		piece := min(duration, longestBurst)
+		j.held, j.heldTo = channels, p.Now()+piece
+		j.Burst(channels, piece)
+		err = p.Sleep(piece)
 	}
 	return err
 }

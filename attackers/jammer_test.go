@@ -3,6 +3,7 @@ package attackers_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"fogwar/attackers"
@@ -85,5 +86,26 @@ func TestExhaustersSpendOthersEnergy(t *testing.T) {
 		metrics := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.by="+by), 1)
 		scenariotest.Within(t, metrics, "energy.sending_j", 2*peace, math.Inf(1))
 		scenariotest.Within(t, metrics, "attackers.drain.actions", 500, 500)
+	}
+}
+
+func TestJammerThatGoesDownStopsAndTakesUpAtOnce(t *testing.T) {
+	drained := jam(t, "attackers.jammer={ tx_power_dbm = 0, battery.capacity_j = 0.01044 }")
+	scenariotest.Within(t, drained, "attackers.jammer.airtime_s", 0.1999, 0.2001)
+	failure := "failures.f={ nodes = 'attackers.jammer', start = 1.1, stop = 1.3 }"
+	metrics := jam(t, failure, "attackers.jammer.tx_power_dbm=6", "episodes=2", "duration=3", "measure_from=1.2")
+	scenariotest.Within(t, metrics, "attackers.jammer.airtime_s", 3.4, 3.4)
+	scenariotest.Within(t, metrics, "apps.link.delivered", 8, 12)
+	scenariotest.Within(t, jam(t, failure, "attackers.jammer.enabled=false"), delivery, 0.999, 1)
+}
+
+func TestJammersDoNotFollowTheHopping(t *testing.T) {
+	const hopping = "radio.hopping={ channels = [11, 15, 20, 26], dwell = '30ms' }"
+	deceptive := "attackers.jammer={ kind = 'deceptive-jammer', tx_power_dbm = 6 }"
+	scenariotest.Within(t, jam(t, hopping, deceptive, "attackers.jammer.channels=[12]"), delivery, 0.85, 1)
+	scenariotest.Within(t, jam(t, hopping, deceptive), delivery, 0.7, 0.85) // a backoff may outlast the dwell
+	s := scenariotest.Load(t, "nodes.a.count = 1\nattackers.j.kind = 'constant-jammer'", hopping)
+	if _, err := s.Check(1); err == nil || !strings.Contains(err.Error(), "attackers.j.channels: missing") {
+		t.Error(err)
 	}
 }
