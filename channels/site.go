@@ -21,6 +21,9 @@ func (s *Site) At(now engine.Time) Point {
 	return s.leg.At(now)
 }
 
+// Moves reports whether the site has been given a path.
+func (s *Site) Moves() bool { return s.leg != nil }
+
 // LinkStream returns the stream of a pair of sites, the same in both directions.
 func (m *Medium) LinkStream(a, b *Site) engine.Stream {
 	return m.stream.Index(int(a.Stream + b.Stream))

@@ -3,7 +3,6 @@ package nodes
 import (
 	"math"
 
-	"fogwar/channels"
 	"fogwar/engine"
 	"fogwar/traces"
 )
@@ -32,7 +31,7 @@ func (w *World) StartCensus() {
 				}
 			}
 		}
-		connected := w.Connectivity()
+		connected := w.connectivity()
 		for _, pair := range w.traffic {
 			if pair.From.Captor == "" {
 				if e.X++; connected(pair.From, pair.To) {
@@ -53,78 +52,6 @@ func (w *World) StartCensus() {
 			pending = w.Engine.After(wait, take)
 		}
 	})
-}
-
-// Connectivity returns a test of whether any path now leads from one live node to another.
-// A relayed path needs links that work both ways, and never passes through an attacker's own nodes.
-func (w *World) Connectivity() func(from, to *Node) bool {
-	sets := newDisjointSets(len(w.Nodes))
-	var relays, gateways []*Node
-	for _, n := range w.Nodes {
-		if n.Up() && n.Router != nil && !n.Group.Intruder {
-			relays = append(relays, n)
-		}
-	}
-	sets.joinNeighbours(relays)
-	if w.Wires != nil {
-		w.Wires.Ends(func(a, b *Node) {
-			if a.Up() && b.Up() {
-				sets.join(a.ID, b.ID)
-				gateways = append(gateways, a, b)
-			}
-		})
-	}
-	hears := func(from, to *Node) bool { return from.Link != nil && to.Link != nil && from.Link.Reaches(to) }
-	return func(from, to *Node) bool {
-		if !from.Up() || !to.Up() {
-			return false
-		}
-		if sets.find(from.ID) == sets.find(to.ID) || from.Router == nil && hears(from, to) {
-			return true
-		}
-		for i := 0; (from.Router == nil && from.Link != nil || to.Router == nil && to.Link != nil) && i < len(gateways); i++ {
-			if g := sets.find(gateways[i].ID); g == sets.find(to.ID) && hears(from, gateways[i]) || g == sets.find(from.ID) && hears(gateways[i], to) {
-				return true
-			}
-		}
-		return false
-	}
-}
-
-type disjointSets []int32
-
-func newDisjointSets(size int) disjointSets {
-	sets := make(disjointSets, size)
-	for i := range sets {
-		sets[i] = int32(i)
-	}
-	return sets
-}
-
-func (s disjointSets) find(i int32) int32 {
-	for s[i] != i {
-		s[i] = s[s[i]]
-		i = s[i]
-	}
-	return i
-}
-
-func (s disjointSets) join(a, b int32) { s[s.find(a)] = s.find(b) }
-
-func (s disjointSets) joinNeighbours(relays []*Node) {
-	if len(relays) == 0 {
-		return
-	}
-	grid, apart := channels.NewGrid(Positions(relays)), len(relays)-1
-	for i := 0; i < len(relays) && apart > 0; i++ {
-		n := relays[i]
-		grid.Within(n.Position(), n.Link.Reach(), func(place int32, _ float64) {
-			if other := relays[grid.Order[place]]; s.find(n.ID) != s.find(other.ID) && n.Link.Reaches(other) && other.Link.Reaches(n) {
-				s.join(n.ID, other.ID)
-				apart--
-			}
-		})
-	}
 }
 
 // MeasureCensus declares network.reachable, energy.uptime_s, and the live nodes over time.

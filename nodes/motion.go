@@ -48,22 +48,3 @@ func (n *Node) Follow(next func() channels.Leg) {
 		setOut()
 	})
 }
-
-// Connected reports whether links that work both ways join all of the honest nodes that have a radio.
-// Unlike Connectivity it ignores routing and wires, so that those move no node.
-func (w *World) Connected() bool {
-	var members []*Node
-	for _, n := range w.Nodes {
-		if n.Link != nil && !n.Group.Intruder {
-			members = append(members, n)
-		}
-	}
-	sets := newDisjointSets(len(w.Nodes))
-	sets.joinNeighbours(members)
-	for _, n := range members {
-		if sets.find(n.ID) != sets.find(members[0].ID) {
-			return false
-		}
-	}
-	return true
-}

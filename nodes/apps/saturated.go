@@ -4,6 +4,7 @@ import (
 	"fogwar/engine"
 	"fogwar/engine/kind"
 	"fogwar/nodes"
+	"fogwar/nodes/wired"
 )
 
 // Saturated is the settings of the saturated app.
@@ -27,6 +28,9 @@ func (s *Saturated) Build(p *nodes.Part) error {
 	for _, pair := range pairs {
 		if pair.From.Radio == nil {
 			return kind.Errorf("from", "a saturated sender needs a radio whose frames take airtime")
+		}
+		if wires := wired.Of(p.World); wires != nil && wires.Next(pair.From, pair.To) != nil {
+			return kind.Errorf("from", "a saturated sender paces itself by its radio, and these packets would leave by wire; use periodic, faster than the wire's rate")
 		}
 		sender := &saturator{settings: s, engine: p.Engine, flow: flow, pair: pair, number: -1}
 		sender.offer = sender.send

@@ -3,7 +3,6 @@
 package wired
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"fogwar/channels"
@@ -52,7 +51,7 @@ type Network struct {
 	links    []*Link
 	leaving  map[*nodes.Node][]*Link
 	towards  map[*nodes.Node]map[*nodes.Node]*Link // by destination and node, the next link
-	gateways map[[2]*nodes.Node]*nodes.Node
+	gateways map[*nodes.Node]*gateways             // by the node that wires join them to
 }
 
 // Of returns the world's wired network, or nil if it has none.
@@ -76,7 +75,8 @@ func (s *Settings) Build(p *nodes.Part) error {
 	}
 	net := Of(p.World)
 	if net == nil {
-		net = &Network{world: p.World, leaving: map[*nodes.Node][]*Link{}, towards: map[*nodes.Node]map[*nodes.Node]*Link{}}
+		net = &Network{world: p.World, leaving: map[*nodes.Node][]*Link{}, towards: map[*nodes.Node]map[*nodes.Node]*Link{},
+			gateways: map[*nodes.Node]*gateways{}}
 		p.Wires = net
 		p.OnChange(func(n *nodes.Node) {
 			if net.leaving[n] != nil {
@@ -138,26 +138,6 @@ func (net *Network) tree(to *nodes.Node) map[*nodes.Node]*Link {
 	}
 	net.towards[to] = tree
 	return tree
-}
-
-// gateway returns, of the nodes with radios that wires join to one node, the nearest to another. It may be nil.
-func (net *Network) gateway(wired, wireless *nodes.Node) *nodes.Node {
-	key := [2]*nodes.Node{wired, wireless}
-	best, known := net.gateways[key]
-	if known {
-		return best
-	}
-	least := math.Inf(1)
-	for n := range net.tree(wired) {
-		if d := n.Position().DistanceSquared(wireless.Position()); n.Link != nil && (d < least || d == least && n.ID < best.ID) {
-			best, least = n, d
-		}
-	}
-	if net.gateways == nil {
-		net.gateways = map[[2]*nodes.Node]*nodes.Node{}
-	}
-	net.gateways[key] = best
-	return best
 }
 
 // Carry implements nodes.Wiring.

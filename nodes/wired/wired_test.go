@@ -3,6 +3,7 @@ package wired_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"fogwar/scenarios"
@@ -50,4 +51,42 @@ func TestNoWireMeansNoRoute(t *testing.T) {
 	metrics := scenariotest.Run(t, scenariotest.Load(t, pair, "nodes.c.count=1", "apps.x.to=c"), 1)
 	scenariotest.Within(t, metrics, "apps.x.dropped.no_route", 100, 100)
 	scenariotest.Within(t, metrics, "network.reachable", 0, 0)
+}
+
+func TestAMovingNodeTakesTheGatewayThatIsNearestNow(t *testing.T) {
+	const road = `
+field.size_m = [1000, 0]
+nodes.car.mobility = { kind = "bonnmotion", file.text = "0 0 5 100 1000 5" }
+nodes.posts = { placement = "line" }
+nodes.server = { count = 1, radio.enabled = false }
+links.backhaul.between = ["posts", "server"]
+apps.up = { kind = "periodic", from = "car", to = "server" }
+apps.down = { kind = "periodic", from = "server", to = "car" }
+`
+	for _, posts := range []string{"12", "40"} {
+		metrics := scenariotest.Run(t, scenariotest.Load(t, road, "nodes.posts.count="+posts), 1)
+		scenariotest.Within(t, metrics, "apps.up.delivery_ratio", 0.98, 1)
+		scenariotest.Within(t, metrics, "apps.down.delivery_ratio", 0.98, 1)
+	}
+}
+
+func TestReachableCountsOnlyPathsThatPacketsCanTake(t *testing.T) {
+	const islands = `
+routing.kind = "aodv"
+nodes = { a.positions = [[0, 0]], b.positions = [[2000, 0]], g.positions = [[10, 0], [1990, 0]] }
+links.bridge.between = ["g[0]", "g[1]"]
+apps.x = { kind = "periodic", from = "a", to = "b" }
+`
+	for _, sets := range [][]string{nil, {"nodes.b.radio.enabled=false", "links.on.between=['g[1]', 'b']"}} {
+		metrics := scenariotest.Run(t, scenariotest.Load(t, islands, sets...), 1)
+		delivered := metrics["apps.x.delivery_ratio"]
+		scenariotest.Within(t, metrics, "network.reachable", delivered, delivered)
+	}
+}
+
+func TestSaturatedSenderOnAWireIsRefused(t *testing.T) {
+	_, err := scenariotest.Load(t, pair, "radio.enabled=true", "apps.x={ kind = 'saturated', payload_bytes = 10 }").Check(1)
+	if err == nil || !strings.Contains(err.Error(), "leave by wire") {
+		t.Error(err)
+	}
 }
