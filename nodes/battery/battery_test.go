@@ -65,3 +65,13 @@ func TestFailedNodeSpendsNothingAndComesBack(t *testing.T) {
 	expect(t, run(t, "nodes.b.battery.capacity_j=2.955", "failures.f={ nodes = 'b', start = 9.5, stop = 39.5 }"),
 		traces.Metrics{"energy.first_death_s": 80, "apps.x.delivered": 50})
 }
+
+func TestCapturingNodesSavesNoEnergy(t *testing.T) {
+	const idle = "duration = 10\nnodes.motes.count = 10\nrouting.kind = 'aodv'\nattackers.hole = { kind = 'black-hole', among = 'motes', count = 4 }"
+	for _, enabled := range []string{"true", "false"} {
+		s := scenariotest.Load(t, idle, "battery={ capacity_j = 0.25, idle_mw = 50 }", "attackers.hole.enabled="+enabled)
+		metrics := scenariotest.Run(t, s, 1)
+		scenariotest.Within(t, metrics, "energy.used_j", 1.5-1e-6, 1.5+1e-6)
+		scenariotest.Within(t, metrics, "energy.deaths", 6, 6)
+	}
+}

@@ -46,16 +46,22 @@ func Record(w *nodes.World, from engine.Time) {
 	})
 }
 
-// Measure declares the metrics under "energy.".
+// Measure declares the metrics under "energy.". They leave out the nodes that any attacker picked, even a disabled one,
+// or capturing a node would seem to save its energy.
 func Measure(m traces.Meter) {
 	m = m.Of(Owner)
+	picked := map[nodes.ID]bool{}
+	m.Of(traces.WorldOwner).OnAlways(traces.EpisodeStarted(), func(*traces.Event) { clear(picked) })
+	m.Of(traces.AnyOwner).OnAlways(nodes.Picked(), func(e *traces.Event) { picked[e.Node] = true })
 	var sending, receiving, idle, most, delivered float64
 	radios := false
 	m.On(Spent(), func(e *traces.Event) {
-		sending, receiving, idle, most, radios = sending+e.X, receiving+e.Y, idle+e.Z, max(most, e.X+e.Y+e.Z), true
+		if !picked[e.Node] {
+			sending, receiving, idle, most, radios = sending+e.X, receiving+e.Y, idle+e.Z, max(most, e.X+e.Y+e.Z), true
+		}
 	})
 	m.Of(traces.AnyOwner).On(nodes.PacketDelivered(), func(e *traces.Event) {
-		if strings.HasPrefix(m.TypeOf(e).Owner, "apps.") {
+		if strings.HasPrefix(m.TypeOf(e).Owner, "apps.") && !picked[e.Peer] {
 			delivered++
 		}
 	})
@@ -72,23 +78,18 @@ func Measure(m traces.Meter) {
 	joules("receiving_j", "while taking in frames that they wanted", func() float64 { return receiving })
 	joules("idle_j", "while listening or asleep", func() float64 { return idle })
 	joules("max_node_j", "by the node that used most in one episode", func() float64 { return most })
-	joules("per_delivered_j", "used_j over the packets that all apps delivered", func() float64 { return traces.Ratio(sending+receiving+idle, delivered) })
-	measureDeaths(m)
+	joules("per_delivered_j", "used_j over the packets of those nodes that apps delivered", func() float64 { return traces.Ratio(sending+receiving+idle, delivered) })
+	measureDeaths(m, picked)
 }
 
-func measureDeaths(m traces.Meter) {
+func measureDeaths(m traces.Meter, picked map[nodes.ID]bool) {
 	var first traces.Mean
 	var deaths float64
-	captured := map[int32]bool{}
 	world := m.Of(traces.WorldOwner)
 	died := false
-	world.OnAlways(traces.EpisodeStarted(), func(*traces.Event) {
-		died = false
-		clear(captured)
-	})
-	m.Of(traces.AnyOwner).OnAlways(nodes.Picked(), func(e *traces.Event) { captured[e.Node] = e.A == 1 })
+	world.OnAlways(traces.EpisodeStarted(), func(*traces.Event) { died = false })
 	world.OnAlways(nodes.WentDown(), func(e *traces.Event) {
-		if e.B == int64(nodes.Exhausted) && !captured[e.Node] {
+		if e.B == int64(nodes.Exhausted) && !picked[e.Node] {
 			if deaths++; !died {
 				first.Add(e.Time.Seconds())
 			}
