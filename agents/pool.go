@@ -169,6 +169,7 @@ func (p *Pool) team(ref Ref, d *Decision) (*team, error) {
 	if p.guest != nil && slices.ContainsFunc(p.guest.decisions, d.alike) {
 		ref = Ref{Name: p.guest.name}
 	}
+	ref.Name = kind.KeyIn(p.specs, ref.Name)
 	if slices.Contains(p.Taken, d.Name) {
 		return p.outsideTeam(d)
 	}

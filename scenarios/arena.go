@@ -46,7 +46,9 @@ func (s *Scenario) Outside(names []string) (taken []string, decisions []*agents.
 		}
 	}
 	if len(taken) == 0 && len(pool.Outside()) == 0 {
-		if taken = all; len(all) != 1 {
+		if taken = all; len(all) == 0 {
+			return nil, nil, &InputError{fmt.Errorf("%s has no decision to take: none of its components has an agent", s.Name)}
+		} else if len(all) > 1 {
 			return nil, nil, &InputError{fmt.Errorf("%s has %d decisions, so name the one to take: %s", s.Name, len(all), strings.Join(all, ", "))}
 		}
 	}

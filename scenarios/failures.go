@@ -1,6 +1,11 @@
 package scenarios
 
-import "fogwar/nodes"
+import (
+	"slices"
+	"strings"
+
+	"fogwar/nodes"
+)
 
 // Failure is a [failures.NAME] table: nodes that are down from start until stop.
 type Failure struct {
@@ -18,4 +23,15 @@ func (f *Failure) Build(p *nodes.Part) error {
 		}
 	}
 	return err
+}
+
+// spare takes out the nodes of attackers that bring none into this world, so that one key can switch an attacker off.
+func (f *Failure) spare(attackers []*attacker) {
+	f.Nodes = slices.DeleteFunc(f.Nodes, func(selected string) bool {
+		group, _, _ := strings.Cut(selected, "[")
+		return slices.ContainsFunc(attackers, func(a *attacker) bool {
+			return a.own != nil && (!a.Enabled || a.own.size() == 0) && strings.EqualFold(a.name, strings.TrimSpace(group))
+		})
+	})
+	f.Enabled = f.Enabled && len(f.Nodes) > 0
 }

@@ -94,6 +94,9 @@ func (s *Scenario) equipAll(d *kind.Decoder) error {
 
 // inherit gives the group the default parts with its own keys on top. Attackers' own nodes have mains power by default.
 func (g *group) inherit(d *kind.Decoder, top Equipment, defaults *group) error {
+	if g.intruder && g.Battery == nil && top.Battery != nil {
+		top.Battery = kind.Merge(top.Battery, kind.Table{"enabled": false})
+	}
 	if g.Radio == nil && g.Routing == nil && g.Battery == nil {
 		g.radio, g.radioKind, g.routing, g.battery, g.profile = defaults.radio, defaults.radioKind, defaults.routing, defaults.battery, defaults.profile
 	} else {
@@ -109,6 +112,10 @@ func (g *group) inherit(d *kind.Decoder, top Equipment, defaults *group) error {
 	}
 	if g.radio == nil && (g.Routing != nil && g.routing != nil || g.Battery != nil) {
 		return kind.Errorf("radio.enabled", "is false, so the group has no use for routing or a battery")
+	}
+	if g.radio == nil {
+		delete(g.filled, "routing")
+		delete(g.filled, "battery")
 	}
 	if g.battery != nil && (!g.battery.Enabled || g.intruder && g.Battery == nil) {
 		g.battery = nil

@@ -70,6 +70,14 @@ func printable(name string) error {
 	return nil
 }
 
+// checkName refuses a table's name that would make the names of metrics or of groups ambiguous.
+func checkName(section, name string) error {
+	if section != "agents" && (name == "" || strings.Contains(name, ".")) {
+		return fmt.Errorf("the name %q is empty or has a dot, and dots part the names of metrics; use - or _", name)
+	}
+	return printable(name)
+}
+
 // Scenario is a checked description. It never changes, so many goroutines may run it at once.
 type Scenario struct {
 	Description
@@ -130,14 +138,6 @@ func (s *Scenario) decode(d *kind.Decoder) (err error) {
 	if s.Settings, err = d.Decode(s.layers.merged(), &s.Description); err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Links)) {
-		link := s.Links[name]
-		s.wires = append(s.wires, newComponent(&link, link.Enabled, "links", name))
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Failures)) {
-		failure := s.Failures[name]
-		s.wires = append(s.wires, newComponent(&failure, failure.Enabled, "failures", name))
-	}
 	s.agents = map[string]*agents.Spec{}
 	for _, section := range []struct {
 		key    string
@@ -155,13 +155,22 @@ func (s *Scenario) decode(d *kind.Decoder) (err error) {
 	} {
 		filled, _ := s.Settings[section.key].(kind.Table)
 		for _, name := range slices.Sorted(maps.Keys(section.tables)) {
-			if err = printable(name); err == nil {
+			if err = checkName(section.key, name); err == nil {
 				filled[name], err = section.decode(d.At(section.key, name), name, section.tables[name])
 			}
 			if err != nil {
 				return kind.Under(err, section.key, name)
 			}
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Links)) {
+		link := s.Links[name]
+		s.wires = append(s.wires, newComponent(&link, link.Enabled, "links", name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Failures)) {
+		failure := s.Failures[name]
+		failure.spare(s.attackers)
+		s.wires = append(s.wires, newComponent(&failure, failure.Enabled, "failures", name))
 	}
 	return s.equipAll(d)
 }

@@ -23,7 +23,7 @@ func ParseValue(text string) any {
 }
 
 // KeyIn returns the table's spelling of a key, which may differ in letter case, or the key itself if it has none.
-func KeyIn(table Table, key string) string {
+func KeyIn[V any](table map[string]V, key string) string {
 	if _, ok := table[key]; ok {
 		return key
 	}
