@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"syscall"
 
 	"fogwar/agents"
 	"fogwar/traces"
@@ -36,6 +37,8 @@ func Host(ctx context.Context, command []string, decisions []*agents.Decision, r
 	})
 	if ctx.Err() != nil {
 		err = ctx.Err()
+	} else if errors.Is(err, syscall.EPIPE) && !finished {
+		err = nil // it has left, which its exit status explains better
 	}
 	if _ = toChild.Close(); err != nil {
 		kill()

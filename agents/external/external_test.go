@@ -108,3 +108,12 @@ func TestPythonPackage(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestAnAgentThatLeavesAtOnceIsNamed(t *testing.T) {
+	// A greeting that overfills the pipe is sure to find it closed.
+	decisions := []*agents.Decision{{Name: "coin", Help: strings.Repeat("long ", 1<<18)}}
+	err := external.Host(t.Context(), []string{needs.Program(t, "false")}, decisions, nil)
+	if err == nil || !strings.Contains(err.Error(), "left before the run was over (exit status 1)") {
+		t.Error(err)
+	}
+}

@@ -9,8 +9,8 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from .connection import TERMINATED, TRUNCATED, WAITING, FogwarError, Overrides, Scenario
-from .spaces import Observe, connect, episode_seed, observation_space
+from .connection import TERMINATED, TRUNCATED, Overrides, Scenario
+from .spaces import Observe, check_started, connect, episode_seed, observation_space, refuse_options
 
 
 class Env(gymnasium.Env[Any, Any]):
@@ -35,11 +35,11 @@ class Env(gymnasium.Env[Any, Any]):
         self._allowed: bytes | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        refuse_options(options)
         super().reset(seed=seed)
         seeds = [episode_seed(seed, self.np_random)]
         reply = self.server.call({"actions": [None], "seeds": seeds, "metrics": self._metrics})
-        if reply["status"][0] != WAITING:
-            raise FogwarError(f"{self.decision.name} never came up in the episode of seed {seeds[0]}")
+        check_started(self.decision, reply["status"][0], seeds[0])
         return self._observe(reply, {})
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from gymnasium import spaces
 
-from .connection import Decision, FogwarError, Overrides, Scenario, Server
+from .connection import WAITING, Decision, FogwarError, Overrides, Scenario, Server
 
 Observe = Literal["features", "state"]
 
@@ -23,6 +23,8 @@ def connect(
 
 def observation_space(decision: Decision, observe: Observe | None) -> spaces.Space[Any]:
     """The features if the decision has any, and otherwise its discrete state."""
+    if observe not in (None, "features", "state"):
+        raise ValueError(f'observe is "features" or "state", not {observe!r}')
     if observe != "state" and decision.features:
         limit = float(np.finfo(np.float32).max)
         return spaces.Box(-limit, limit, (len(decision.features),), np.float32)
@@ -34,3 +36,14 @@ def observation_space(decision: Decision, observe: Observe | None) -> spaces.Spa
 def episode_seed(seed: int | None, random: np.random.Generator) -> int:
     """A given seed is fogwar's own, so that the episode is the first of `fogwar run --seed`."""
     return int(random.integers(1 << 62)) if seed is None else seed
+
+
+def refuse_options(options: dict[str, Any] | None) -> None:
+    if options:
+        raise ValueError("reset takes no options: give settings as overrides when making the environment")
+
+
+def check_started(decision: Decision, status: int, seed: int) -> None:
+    """An episode with no choice in it has no observation to start from."""
+    if status != WAITING:
+        raise FogwarError(f"{decision.name} never came up in the episode of seed {seed}")

@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from .connection import TERMINATED, TRUNCATED, Overrides, Scenario
-from .spaces import Observe, connect, episode_seed, observation_space
+from .spaces import Observe, check_started, connect, episode_seed, observation_space, refuse_options
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
@@ -45,8 +45,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         """World i gets seed + i, or the list's entry."""
-        if options:
-            raise ValueError("reset takes no options")
+        refuse_options(options)
         if not isinstance(seed, Sequence):
             seed = [None if seed is None else int(seed) + i for i in range(self.num_envs)]
         self._generators = [
@@ -75,6 +74,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         reply = self.server.call({"actions": moves, "seeds": seeds, "metrics": self._metrics})
         status, count = np.array(reply["status"]), self.num_envs
         self._ended = np.flatnonzero(status).tolist()
+        if seeds:
+            for world, seed in zip((i for i, move in enumerate(moves) if move is None), seeds, strict=True):
+                check_started(self.decision, status[world], seed)
         columns = dict(zip(self.decision.reward_parts, np.reshape(reply.get("parts", ()), (count, -1)).T, strict=True))
         if "allowed" in reply:
             columns["action_mask"] = np.frombuffer(bytearray(reply["allowed"]), np.bool_).reshape(count, -1)

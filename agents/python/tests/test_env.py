@@ -167,3 +167,13 @@ def run_example(name):
 
 def test_stable_baselines_learns_the_threshold():
     assert run_example("threshold.py")[0] >= 6.0
+
+
+@pytest.mark.parametrize("make", [fogwar.make, lambda *given, **named: fogwar.make_vec(*given, num_envs=2, **named)])
+def test_nothing_given_is_ignored(make):
+    with pytest.raises(ValueError, match="observe"):
+        make("impersonation", observe="states")
+    with pytest.raises(ValueError, match="no options"):
+        make("impersonation").reset(options={"duration": "5s"})
+    with pytest.raises(fogwar.FogwarError, match="never came up in the episode of seed 7"):
+        make("impersonation", overrides={"duration": "1ms"}).reset(seed=7)
