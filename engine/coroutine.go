@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"iter"
-	"runtime/debug"
-)
+import "iter"
 
 // maxIdleCoroutines bounds the memory that Coroutines keeps.
 const maxIdleCoroutines = 1024
@@ -60,7 +57,7 @@ func (c *coroutine) run() {
 	p := c.process
 	defer func() {
 		if value := recover(); value != nil && value != (unwind{}) {
-			p.engine.Fail(&PanicError{value, debug.Stack()})
+			p.engine.failFor(value)
 		}
 	}()
 	p.body(p)

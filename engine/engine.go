@@ -83,7 +83,7 @@ func (e *Engine) After(delay Time, fn func()) Timer {
 
 func (e *Engine) addSlot() {
 	if len(e.slots) == MaxPending {
-		panic(fmt.Sprintf("engine: more than %d events are pending, which is the limit", MaxPending))
+		panic(fullError{})
 	}
 	if e.slots == nil { // spares a short run the first few doublings
 		const room = 16
@@ -91,6 +91,13 @@ func (e *Engine) addSlot() {
 	}
 	e.free = append(e.free, uint32(len(e.slots)))
 	e.slots = append(e.slots, slot{})
+}
+
+// fullError is the scenario's fault and not the program's, so it is reported without a stack.
+type fullError struct{}
+
+func (fullError) Error() string {
+	return fmt.Sprintf("more than %d events are pending, which is the limit", MaxPending)
 }
 
 // At runs fn at the given time, which must not be in the past.
@@ -151,6 +158,15 @@ type PanicError struct {
 
 func (p *PanicError) Error() string { return fmt.Sprintf("panic: %v\n%s", p.Value, p.Stack) }
 
+// failFor fails the run for a panic that has just been recovered.
+func (e *Engine) failFor(value any) {
+	if full, ok := value.(fullError); ok {
+		e.Fail(full)
+		return
+	}
+	e.Fail(&PanicError{value, debug.Stack()})
+}
+
 // Run runs until nothing is scheduled.
 func (e *Engine) Run(ctx context.Context) error { return e.run(ctx, Never) }
 
@@ -170,7 +186,7 @@ func (e *Engine) Stopped() bool { return e.stopped }
 func (e *Engine) run(ctx context.Context, end Time) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			e.Fail(&PanicError{value, debug.Stack()})
+			e.failFor(value)
 			err = e.failure
 		}
 	}()
