@@ -20,6 +20,7 @@ const leastJump = 1e-3
 func (n *Node) Follow(next func() channels.Leg) {
 	w, leg := n.World, next()
 	w.Medium.Move(&n.Site, leg)
+	w.moving = true
 	var moved traces.Emitter
 	record := func(arrival engine.Time) {
 		to := leg.At(arrival)

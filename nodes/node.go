@@ -6,7 +6,6 @@ import (
 	"fogwar/channels"
 	"fogwar/engine"
 	"fogwar/engine/kind"
-	"fogwar/traces"
 )
 
 // Node is one device.
@@ -127,53 +126,4 @@ func CheckPayload(key string, bytes int, sender *Node) error {
 		return kind.Errorf(key, "%d bytes are too big for the frame: after its headers, %d fit", bytes, limit)
 	}
 	return nil
-}
-
-// Cause is why a node is down. Scheduled failures may overlap, so they are counted, above Exhausted.
-type Cause uint16
-
-// The causes.
-const (
-	Exhausted Cause = 1
-	Failed    Cause = 2
-)
-
-// Up reports whether the node works.
-func (n *Node) Up() bool { return n.faults == 0 }
-
-// Stop takes the node down, even in mid-frame. What it held is dropped.
-func (n *Node) Stop(cause Cause) {
-	wasUp := n.Up()
-	if n.faults += cause; !wasUp {
-		return
-	}
-	n.World.Log.Scope(traces.WorldOwner).Declare(WentDown()).Emit(traces.Event{Node: n.ID, B: int64(cause & Exhausted)})
-	if n.Radio != nil {
-		n.Radio.SwitchOff()
-	}
-	if n.Link != nil {
-		n.Link.Halt()
-	}
-	if n.Router != nil {
-		n.Router.Halt()
-	}
-	n.announce()
-}
-
-// Recover undoes one Stop for a failure.
-func (n *Node) Recover() {
-	if n.faults -= Failed; !n.Up() {
-		return
-	}
-	n.World.Log.Scope(traces.WorldOwner).Declare(CameUp()).Emit(traces.Event{Node: n.ID})
-	if n.Radio != nil {
-		n.Radio.SwitchOn()
-	}
-	n.announce()
-}
-
-func (n *Node) announce() {
-	for _, fn := range n.World.onChange {
-		fn(n)
-	}
 }

@@ -44,6 +44,8 @@ type World struct {
 	offers    map[string]any
 	traffic   []Pair
 	overheard bool
+	moving    bool           // whether any node does
+	grid      *channels.Grid // of all nodes, once EverNear needs it
 
 	sent, resent, failed traces.Emitter
 	packets              int64
@@ -86,15 +88,6 @@ func (p *Part) StreamAt(n *Node, purpose string) engine.Stream {
 
 // Rand returns a new generator on that stream.
 func (p *Part) Rand(n *Node, purpose string) *rand.Rand { return p.StreamAt(n, purpose).Rand() }
-
-// Offer publishes a value under the component's name, for components built later to Find.
-// Apps are built first, then attackers, then defenders, each in name order.
-func (p *Part) Offer(value any) {
-	if p.offers == nil {
-		p.offers = map[string]any{}
-	}
-	p.offers[p.Name] = value
-}
 
 // OnEnd calls fn when the episode is over, while events can still be recorded.
 func (w *World) OnEnd(fn func()) { w.onEnd = append(w.onEnd, fn) }

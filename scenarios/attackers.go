@@ -70,7 +70,7 @@ func (a *attacker) capture(w *nodes.World, taken map[*nodes.Node]bool) ([]*nodes
 	order := w.Stream.Named("capture")
 	slices.SortFunc(free, func(a, b *nodes.Node) int { return cmp.Compare(order.Index(int(a.Stream)), order.Index(int(b.Stream))) })
 	picked := free[:wanted]
-	slices.SortFunc(picked, func(a, b *nodes.Node) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(picked, nodes.ByID)
 	for _, n := range picked {
 		taken[n] = true
 	}

@@ -34,3 +34,11 @@ func (f *File) UnmarshalSetting(d *Decoder, raw any, _ reflect.StructTag) (err e
 	f.Data, err = d.ReadFile(d.key, f.Name)
 	return err
 }
+
+// Blame places a fault in the file's contents under its key, with the file's name. It returns nil for nil.
+func (f *File) Blame(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return Errorf(key, "%s: %w", f.Name, err)
+}

@@ -89,3 +89,16 @@ func TestIdealLinkLosesItsShare(t *testing.T) {
 	scenariotest.Within(t, metrics, "apps.load.delivery_ratio", 0.69, 0.71)
 	scenariotest.Within(t, metrics, "apps.load.p99_delay_s", 0.002, 0.002)
 }
+
+func TestIdealFloodReachesExactlyThoseInRange(t *testing.T) {
+	const line = `
+radio = { kind = "ideal", range_m = 0.1 }
+routing.kind = "aodv"
+nodes.m.positions = [[0, 0], [0.1, 0], [0.2, 0], [0.25, 0], [0.4, 0]]
+apps.near = { kind = "periodic", from = "m[0]", to = "m[3]" }
+apps.far = { kind = "periodic", from = "m[0]", to = "m[4]" }
+`
+	metrics := scenariotest.Run(t, scenariotest.Load(t, line), 1)
+	scenariotest.Within(t, metrics, "apps.near.mean_hops", 3, 3)
+	scenariotest.Within(t, metrics, "apps.far.delivered", 0, 0)
+}

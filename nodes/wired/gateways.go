@@ -43,7 +43,7 @@ func gatewaysIn(tree map[*nodes.Node]*Link) *gateways {
 			g.nodes = append(g.nodes, n)
 		}
 	}
-	slices.SortFunc(g.nodes, func(a, b *nodes.Node) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(g.nodes, nodes.ByID)
 	if len(g.nodes) > fewGateways && !slices.ContainsFunc(g.nodes, (*nodes.Node).Moves) {
 		g.grid = channels.NewGrid(nodes.Positions(g.nodes))
 	}

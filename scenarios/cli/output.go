@@ -11,13 +11,17 @@ import (
 	"fogwar/traces"
 )
 
+func createNew(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
 // writeNew makes a file that must not exist yet. If write fails no file is left, unless the fault is only
 // that the trace ends early: then the file holds what came before, and the error says so.
 func writeNew(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return badInput("--out: %w", err)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := createNew(path)
 	if errors.Is(err, fs.ErrExist) {
 		return badInput("%s already exists, and is never overwritten: choose another --out", path)
 	} else if err != nil {

@@ -74,7 +74,7 @@ func (r *resultFolder) create(name string) (*os.File, error) {
 			return nil, err
 		}
 	}
-	return os.OpenFile(filepath.Join(r.path, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return createNew(filepath.Join(r.path, name))
 }
 
 func (r *resultFolder) Write(data []byte) (n int, err error) {

@@ -1,0 +1,78 @@
+package nodes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"fogwar/channels"
+	"fogwar/engine/kind"
+)
+
+// Pair is a sender and its destination.
+type Pair struct{ From, To *Node }
+
+// Pairs gives each sender the nearest destination other than itself, and counts them for network.reachable.
+// Its errors are about the keys "from" and "to".
+func (w *World) Pairs(from, to Selection) ([]Pair, error) {
+	senders, err := w.Select("from", from)
+	if err != nil {
+		return nil, err
+	}
+	destinations, err := w.Select("to", to)
+	if err != nil {
+		return nil, err
+	}
+	pairs := Nearest(senders, destinations)
+	if len(pairs) == 0 {
+		return nil, kind.Errorf("to", "is the only sender, and a node cannot send to itself")
+	}
+	w.Expect(pairs)
+	return pairs, nil
+}
+
+// Nearest pairs each sender with the nearest destination other than itself. A sender with none is left out.
+func Nearest(senders, destinations []*Node) []Pair {
+	index := make(map[*Node]int32, len(destinations))
+	for i, d := range destinations {
+		index[d] = int32(i) + 1
+	}
+	grid := channels.NewGrid(Positions(destinations))
+	pairs := make([]Pair, 0, len(senders))
+	for _, sender := range senders {
+		if i := grid.Nearest(sender.Position(), index[sender]-1); i >= 0 {
+			pairs = append(pairs, Pair{sender, destinations[i]})
+		}
+	}
+	return pairs
+}
+
+// Positions returns where the nodes are now.
+func Positions(nodes []*Node) []channels.Point {
+	points := make([]channels.Point, len(nodes))
+	for i, n := range nodes {
+		points[i] = n.Position()
+	}
+	return points
+}
+
+// Expect counts senders and their destinations for network.reachable and energy.uptime_s.
+func (w *World) Expect(pairs []Pair) { w.traffic = append(w.traffic, pairs...) }
+
+// EverNear returns, in order of ID, nodes that include all that are ever within the radius of one. Do not change it.
+func (w *World) EverNear(n *Node, radius float64) []*Node {
+	if w.moving || math.IsInf(radius, 1) {
+		return w.Nodes
+	}
+	if w.grid == nil {
+		w.grid = channels.NewGrid(Positions(w.Nodes))
+	}
+	const margin = 1 + 1e-9 // for a node at the very radius, whose squared distance may round either way
+	var near []*Node
+	w.grid.Within(n.Position(), radius*margin, func(place int32, _ float64) { near = append(near, w.Nodes[w.grid.Order[place]]) })
+	slices.SortFunc(near, ByID)
+	return near
+}
+
+// ByID orders nodes.
+func ByID(a, b *Node) int { return cmp.Compare(a.ID, b.ID) }
