@@ -29,6 +29,9 @@ func (s *AdaptiveJammer) Attack(a *Attacker) error {
 	if len(s.Channels) < 2 {
 		return kind.Errorf("channels", "must list at least two channels to choose among")
 	}
+	if err := a.checkThreshold(s.ThresholdDBm); err != nil {
+		return err
+	}
 	values := kind.Table{"discount": 0.0, "initial_value": 1.0, "exploration": 0.05}
 	d := &agents.Decision{Name: a.Name, Help: adaptiveHelp, States: len(s.Channels) + 1, Actions: len(s.Channels), RewardHigh: 1,
 		Defaults: map[string]kind.Table{"q-learning": values, "sarsa": values}}

@@ -79,16 +79,6 @@ func TestDeceptiveJammerHoldsTheReceiverWhereNoiseWouldDoNoHarm(t *testing.T) {
 	scenariotest.Within(t, metrics, "frames.attack", 23490, 23500) // 133 bytes of 32 microseconds each
 }
 
-func TestExhaustersSpendOthersEnergy(t *testing.T) {
-	s := `extends = "drained-batteries"`
-	peace := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.enabled=false"), 1)["energy.sending_j"]
-	for _, by := range []string{"data", "requests"} {
-		metrics := scenariotest.Run(t, scenariotest.Load(t, s, "duration=100", "attackers.drain.by="+by), 1)
-		scenariotest.Within(t, metrics, "energy.sending_j", 2*peace, math.Inf(1))
-		scenariotest.Within(t, metrics, "attackers.drain.actions", 500, 500)
-	}
-}
-
 func TestJammerThatGoesDownStopsAndTakesUpAtOnce(t *testing.T) {
 	drained := jam(t, "attackers.jammer={ tx_power_dbm = 0, battery.capacity_j = 0.01044 }")
 	scenariotest.Within(t, drained, "attackers.jammer.airtime_s", 0.1999, 0.2001)
@@ -108,4 +98,32 @@ func TestJammersDoNotFollowTheHopping(t *testing.T) {
 	if _, err := s.Check(1); err == nil || !strings.Contains(err.Error(), "attackers.j.channels: missing") {
 		t.Error(err)
 	}
+}
+
+func TestThresholdUnderTheMediumsFloorIsRefused(t *testing.T) {
+	for _, name := range []string{"reactive-jammer", "adaptive-jammer"} {
+		s := scenariotest.Load(t, `extends = "jamming"`, "attackers.jammer={ channels = [25, 26], threshold_dbm = -125 }", "attackers.jammer.kind="+name)
+		if _, err := s.Check(1); err == nil || !strings.Contains(err.Error(), "under -117 dBm are left out") {
+			t.Error(name, err)
+		}
+	}
+}
+
+func TestExhaustersSpendOthersEnergy(t *testing.T) {
+	const chain = `
+routing = { kind = "aodv", active_route_timeout = "300s" }
+nodes.motes.positions = [[50, 0], [100, 0]]
+attackers.drain = { kind = "exhauster", to = "motes[1]", positions = [[0, 0]] }
+`
+	// With 6 bytes of preamble: the relay sends each full frame on, and both motes acknowledge it.
+	const joulesPerByte = 32e-6 * 17.4e-3 * 3
+	relayed := 100 * (133 + 2*11) * joulesPerByte
+	metrics := scenariotest.Run(t, scenariotest.Load(t, chain), 1)
+	scenariotest.Within(t, metrics, "energy.sending_j", 0.99*relayed, 1.03*relayed)
+	scenariotest.Within(t, metrics, "attackers.drain.actions", 100, 100)
+
+	// The relay passes on each request, and each reply to it.
+	metrics = scenariotest.Run(t, scenariotest.Load(t, chain, "attackers.drain.by=requests"), 1)
+	scenariotest.Within(t, metrics, "routing.requests", 199, 200)
+	scenariotest.Within(t, metrics, "energy.sending_j", 100*2*(6+11+20)*joulesPerByte, relayed)
 }

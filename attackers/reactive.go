@@ -2,6 +2,7 @@ package attackers
 
 import (
 	"fogwar/engine"
+	"fogwar/engine/kind"
 )
 
 // ReactiveJammer is the settings of a jammer that fires only at transmissions.
@@ -14,6 +15,9 @@ type ReactiveJammer struct {
 
 // Attack implements Kind.
 func (s *ReactiveJammer) Attack(a *Attacker) error {
+	if err := a.checkThreshold(s.ThresholdDBm); err != nil {
+		return err
+	}
 	jammers, err := s.Jammers(a)
 	if err != nil {
 		return err
@@ -22,6 +26,14 @@ func (s *ReactiveJammer) Attack(a *Attacker) error {
 		for i := range jammers[n].Channels {
 			s.watch(a, jammers[n], jammers[n].Channels[i:i+1])
 		}
+	}
+	return nil
+}
+
+// checkThreshold refuses a threshold_dbm so low that the medium would leave out frames that reach it.
+func (a *Attacker) checkThreshold(dbm float64) error {
+	if floor := a.Medium.Settings.Floor(); dbm < floor {
+		return kind.Errorf("threshold_dbm", "is %g, but signals under %g dBm are left out; raise it, or lower channel.ignore_below_dbm", dbm, floor)
 	}
 	return nil
 }
