@@ -33,6 +33,9 @@ type Source struct {
 	Sets  []string          // KEY=VALUE, laid over it in order
 }
 
+// IsExample reports whether the scenario is a built-in one.
+func (s Source) IsExample() bool { return strings.HasPrefix(s.Path, examplePrefix) }
+
 // InputError is a fault in what the user gave, as against a failure of the run.
 type InputError struct{ Err error }
 

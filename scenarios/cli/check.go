@@ -28,7 +28,7 @@ func (p *program) checkCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeScenario,
 		RunE: func(_ *cobra.Command, args []string) error {
-			scenario, err := scenarios.Load(args[0], sets, p.kinds)
+			scenario, err := p.load(args[0], sets)
 			if err != nil {
 				return err
 			}

@@ -100,6 +100,15 @@ func badInput(format string, args ...any) error {
 	return &scenarios.InputError{Err: fmt.Errorf(format, args...)}
 }
 
+// load reads a scenario. Whoever has saved an example and edited it may well mean that file by the example's name.
+func (p *program) load(name string, sets []string) (*scenarios.Scenario, error) {
+	s, err := scenarios.Load(name, sets, p.kinds)
+	if _, missing := os.Stat(name + ".toml"); err == nil && missing == nil && s.Source.IsExample() {
+		fmt.Fprintf(p.stderr, "fogwar: %s is the built-in example; for the file in this folder, give %[1]s.toml\n", name)
+	}
+	return s, err
+}
+
 func addSetFlag(command *cobra.Command, sets *[]string) {
 	command.Flags().StringArrayVar(sets, "set", nil, "change a setting, as `KEY=VALUE`; the value is TOML or a bare string")
 }

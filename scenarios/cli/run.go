@@ -42,7 +42,7 @@ func (p *program) runCommand() *cobra.Command {
 }
 
 func (p *program) run(ctx context.Context, name string, f *runFlags) error {
-	scenario, err := scenarios.Load(name, f.sets, p.kinds)
+	scenario, err := p.load(name, f.sets)
 	if err != nil {
 		return err
 	}

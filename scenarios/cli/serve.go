@@ -59,7 +59,7 @@ func awaitWhileWanted(ctx context.Context, done <-chan error) error {
 }
 
 func (p *program) serve(ctx context.Context, name string, f *serveFlags) error {
-	scenario, err := scenarios.Load(name, f.sets, p.kinds)
+	scenario, err := p.load(name, f.sets)
 	if err != nil {
 		return err
 	}
