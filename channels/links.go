@@ -75,8 +75,34 @@ func (r *Radio) linksAt(powerDBm float64) *links {
 
 func (m *Medium) countLinks(more int) {
 	if m.linkCount += more; m.linkCount > MaxLinks {
-		m.engine.Fail(fmt.Errorf("more than %d pairs of radios hear each other: spread the nodes or raise channel.ignore_below_dbm", MaxLinks))
+		m.engine.Fail(tooDense())
 	}
+}
+
+func tooDense() error {
+	return fmt.Errorf("more than %d pairs of radios hear each other: enlarge field.size_m or raise channel.ignore_below_dbm", MaxLinks)
+}
+
+// CheckDensity refuses a sealed medium with too many links, by a sample, before any memory has gone into them.
+func (m *Medium) CheckDensity() error {
+	const samples = 64
+	radios, heard := len(m.radios), 0
+	if radios*radios <= MaxLinks {
+		return nil
+	}
+	for i := range samples {
+		r := m.radios[i*radios/samples]
+		sent := FromDB(r.powerDBm)
+		m.grid.Within(r.site.Position, m.Settings.PathLoss.Reach(m.searchMW/sent), func(slot int32, squared float64) {
+			if m.level(sent*m.gain(squared, r.linkStream(slot))) >= m.faintest {
+				heard++
+			}
+		})
+		if heard*radios/samples > MaxLinks {
+			return tooDense()
+		}
+	}
+	return nil
 }
 
 func (r *Radio) build(l *links) {

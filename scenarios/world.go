@@ -62,6 +62,9 @@ func (s *Scenario) populate(w *nodes.World, episode int) error {
 		return err
 	}
 	w.Open(episode)
+	if err := w.Medium.CheckDensity(); err != nil {
+		return kind.Under(err, "nodes")
+	}
 	for i, g := range groups {
 		if g.battery != nil && g.radio != nil && g.size() > 0 {
 			g.battery.Install(w.Groups[i])
