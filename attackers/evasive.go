@@ -51,7 +51,7 @@ func (s *Liar) Attack(a *Attacker) error {
 			return err
 		}
 	}
-	flow, heard := a.ControlFlow(nodes.Attack, nil), map[*nodes.Node][]nodes.ID{}
+	reporter, heard := trust.NewReporter(a.Part, nodes.Attack), map[*nodes.Node][]nodes.ID{}
 	for _, n := range a.Nodes {
 		if n.Link == nil {
 			return kind.Errorf("kind", "a liar needs a radio to broadcast its reports")
@@ -63,14 +63,14 @@ func (s *Liar) Attack(a *Attacker) error {
 			return nodes.Pass
 		})
 		n.OnOriginate(func(p *nodes.Packet) nodes.Reason {
-			if _, isReport := p.Body.(*trust.Report); isReport && p.Flow != flow && a.Active() {
+			if _, isReport := p.Body.(*trust.Report); isReport && p.Flow.Name != a.Name && a.Active() {
 				return nodes.ByAttacker
 			}
 			return nodes.Pass
 		})
 	}
 	a.repeat(s.Interval, func(n *nodes.Node) {
-		trust.Broadcast(flow, n, s.scores(a, heard[n]), func(int) { a.Act(n, 0) })
+		reporter.Broadcast(n, s.scores(a, heard[n]), func(int) { a.Act(n, 0) })
 	})
 	return nil
 }

@@ -63,6 +63,7 @@ func (r *Router) NextHops(destination nodes.ID) []nodes.ID {
 	usable := r.alternatives(entry)
 	if len(usable) == 0 {
 		usable = append(usable, entry.next)
+		r.multipath.usable = usable
 	}
 	return usable
 }
@@ -100,7 +101,7 @@ func (r *Router) consider(entry *route, m *Message, from nodes.ID) *choices {
 	}
 	c := r.multipath.choices[entry.destination]
 	if c == nil {
-		c = &choices{router: r, destination: entry.destination, sequence: m.Sequence}
+		c = &choices{router: r, destination: entry.destination, sequence: m.Sequence, offers: make([]offer, 0, MaxNextHops+1)}
 		c.relay, r.multipath.choices[entry.destination] = c.passOn, c
 	}
 	if c.sequence != m.Sequence {

@@ -161,9 +161,10 @@ func (r *Router) meet(neighbour nodes.ID, life engine.Time) {
 // Send sends a copy of a message to a neighbour, or to nodes.Broadcast after a jitter.
 func (r *Router) Send(m *Message, to nodes.ID) {
 	sent := take(&r.network.messages)
-	list := append(sent.Unreachable[:0], m.Unreachable...)
+	room := sent.Unreachable[:0]
 	*sent = *m
-	sent.Unreachable = list
+	room = append(room, m.Unreachable...)
+	sent.Unreachable = room
 	f := r.network.flows[m.Class].Compose(r.node, to, r.settings.header()+m.bytes(), sent)
 	if to != nodes.Broadcast {
 		r.submit(f)

@@ -150,9 +150,9 @@ func (g *guard) judge(n *neighbour) {
 		n.history = slices.Delete(n.history, 0, 1)
 	}
 	seen := g.indicators(n)
-	n.direct, n.notable = g.Settings.direct(seen), n.notable || seen != indicators{1, 1, 1, 1}
+	n.direct, n.notable = g.direct(seen), n.notable || seen != indicators{1, 1, 1, 1}
 	n.history = append(n.history, g.combined(n.direct, n.indirect(), n.observations))
-	n.quality = g.Settings.quality(n.history)
+	n.quality = g.quality(n.history)
 	if barred := n.quality < g.Threshold; barred != n.barred {
 		n.barred = barred
 		g.recordVerdict(n, seen)
@@ -169,7 +169,7 @@ func (g *guard) endRound() bool {
 			g.probesDue = append(g.probesDue, n)
 		}
 	}
-	if g.Reports != "off" && g.node.Up() {
+	if g.Reports != "off" && g.node.Up() && g.node.Link != nil {
 		g.report()
 	}
 	return true

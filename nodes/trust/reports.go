@@ -26,25 +26,51 @@ const (
 	scoreBytes  = 3
 )
 
+// Reporter sends reports. Whose flow they are on makes no difference to those who hear them.
+type Reporter struct {
+	flow  *nodes.Flow
+	spare []*Report
+}
+
+// NewReporter returns a reporter on a new control flow of the component's, with frames of that class.
+func NewReporter(p *nodes.Part, class nodes.Class) *Reporter {
+	r := &Reporter{flow: p.ControlFlow(class, nil)}
+	r.flow.Recycle = func(body any) {
+		if report, ok := body.(*Report); ok {
+			r.spare = append(r.spare, report)
+		}
+	}
+	return r
+}
+
 // Broadcast sends scores from a node in as many reports as they take, and calls sent with the bytes of each.
-func Broadcast(flow *nodes.Flow, from *nodes.Node, scores []Score, sent func(bytes int)) {
+func (r *Reporter) Broadcast(from *nodes.Node, scores []Score, sent func(bytes int)) {
 	for part := range slices.Chunk(scores, max(1, (from.Link.MaxPayload()-reportBytes)/scoreBytes)) {
-		bytes := reportBytes + scoreBytes*len(part)
-		flow.SendDirect(from, nodes.Broadcast, bytes, &Report{part})
+		report, bytes := take(&r.spare), reportBytes+scoreBytes*len(part)
+		report.Scores = append(report.Scores[:0], part...)
+		r.flow.SendDirect(from, nodes.Broadcast, bytes, report)
 		sent(bytes)
 	}
 }
 
+// take returns a spare value, or a new one.
+func take[T any](spare *[]*T) *T {
+	if len(*spare) == 0 {
+		return new(T)
+	}
+	last := (*spare)[len(*spare)-1]
+	*spare = (*spare)[:len(*spare)-1]
+	return last
+}
+
 func (g *guard) report() {
-	var scores []Score
+	g.scores = g.scores[:0]
 	for _, n := range g.neighbours {
 		if n.notable {
-			scores = append(scores, Score{n.id, uint8(math.Round(FullTrust * g.Settings.direct(g.indicators(n))))})
+			g.scores = append(g.scores, Score{n.id, uint8(math.Round(FullTrust * g.direct(g.indicators(n))))})
 		}
 	}
-	if scores != nil {
-		Broadcast(g.reports, g.node, scores, func(bytes int) { g.reported.Emit(traces.Event{Node: g.node.ID, A: int64(bytes)}) })
-	}
+	g.reporter.Broadcast(g.node, g.scores, func(bytes int) { g.reported.Emit(traces.Event{Node: g.node.ID, A: int64(bytes)}) })
 }
 
 // testimony is the latest that one neighbour has said of another.

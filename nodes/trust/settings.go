@@ -43,7 +43,7 @@ type Settings struct {
 	Reports  string `toml:"reports" default:"confirm" oneof:"confirm,believe,off" help:"with confirm, reports cannot put a neighbour below the node's own direct score; the paper has believe"`
 	Reward   string `toml:"reward" default:"relay" oneof:"relay,score" help:"a next hop wins if its relay was heard intact, or, as in the paper, if it is not barred afterwards"`
 	Flooding string `toml:"flooding" default:"bar" oneof:"bar,weigh" help:"with bar, the direct score is no higher than intensity or volume, and overheard packets count in them; the paper has weigh"`
-	Excuses  bool   `toml:"excuses" default:"true" help:"silence is not held against a neighbour that says it has no route, or while the node's own frames are failing; the paper has false"`
+	Excuses  bool   `toml:"excuses" default:"true" help:"silence is not held against a neighbour that says it has no route, or when the node's own failed frames point to congestion; the paper has false"`
 }
 
 // Check implements the checks that tags cannot.
@@ -64,7 +64,8 @@ type defence struct {
 	events
 	wired, unmetered      map[nodes.ID]bool
 	forwarding, admission *agents.Seat
-	reports               *nodes.Flow
+	reporter              *Reporter
+	scores                []Score // being reported
 	seen                  observations
 	noted                 bool
 	spare                 []*watch
@@ -76,7 +77,7 @@ func (s *Settings) Build(p *nodes.Part) error {
 	if err != nil {
 		return err
 	}
-	d := &defence{Settings: s, Part: p, events: declare(p.Events), reports: p.ControlFlow(nodes.Control, nil)}
+	d := &defence{Settings: s, Part: p, events: declare(p.Events), reporter: NewReporter(p, nodes.Control)}
 	if err := d.findExempt(); err != nil {
 		return err
 	}

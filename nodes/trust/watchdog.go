@@ -92,12 +92,10 @@ func (g *guard) submitted(f *nodes.Frame) {
 		why.reward(true)
 		return
 	}
-	if len(g.spare) == 0 {
-		w := new(watch)
-		w.expire, g.spare = w.expired, append(g.spare, w)
+	w := take(&g.spare)
+	if g.watches = append(g.watches, w); w.expire == nil {
+		w.expire = w.expired
 	}
-	w := g.spare[len(g.spare)-1]
-	g.spare, g.watches = g.spare[:len(g.spare)-1], append(g.watches, w)
 	*w = watch{intent: why, guard: g, neighbour: n, sent: f, copy: g.Hold(&f.Packet), expire: w.expire}
 	g.node.Overhear(true)
 }
