@@ -95,16 +95,3 @@ func MessageIn(f *nodes.Frame) *Message {
 	m, _ := f.Body.(*Message)
 	return m
 }
-
-// take returns a spare value, allocating a batch when there is none.
-func take[T any](spare *[]*T) *T {
-	if len(*spare) == 0 {
-		batch := make([]T, 64)
-		for i := range batch {
-			*spare = append(*spare, &batch[i])
-		}
-	}
-	last := (*spare)[len(*spare)-1]
-	*spare = (*spare)[:len(*spare)-1]
-	return last
-}

@@ -55,7 +55,7 @@ func (r *Router) widen(ttl int) int {
 }
 
 func (r *Router) startSearch(destination nodes.ID, ttl int) *search {
-	s := take(&r.network.searches)
+	s := engine.Take(&r.network.searches)
 	if s.ask == nil {
 		s.ask, s.expire = s.send, s.expired
 	}

@@ -74,7 +74,7 @@ func (r *Router) entry(destination nodes.ID) *route {
 	if r.table.used++; 4*r.table.used > 3*len(r.table.slots) {
 		r.rebuild()
 	}
-	entry := take(&r.network.routes)
+	entry := engine.Take(&r.network.routes)
 	*entry = route{destination: destination, precursor: nobody, answered: nobody, expires: r.engine.Now()}
 	*r.table.slot(destination) = tableSlot{destination, entry}
 	return entry

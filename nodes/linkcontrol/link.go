@@ -126,11 +126,8 @@ func (l *link) decided() {
 		l.sender.agreed, l.receiver.agreed = next, next
 		return
 	}
-	if len(l.spare) == 0 {
-		l.spare = append(l.spare, new(announcement))
-	}
-	body := l.spare[len(l.spare)-1]
-	*body, l.spare = next, l.spare[:len(l.spare)-1]
+	body := engine.Take(&l.spare)
+	*body = next
 	l.flow.SendDirect(l.sender.node, l.receiver.node.ID, announcementBytes, body)
 }
 

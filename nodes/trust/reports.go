@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"fogwar/engine"
 	"fogwar/nodes"
 	"fogwar/traces"
 )
@@ -46,21 +47,11 @@ func NewReporter(p *nodes.Part, class nodes.Class) *Reporter {
 // Broadcast sends scores from a node in as many reports as they take, and calls sent with the bytes of each.
 func (r *Reporter) Broadcast(from *nodes.Node, scores []Score, sent func(bytes int)) {
 	for part := range slices.Chunk(scores, max(1, (from.Link.MaxPayload()-reportBytes)/scoreBytes)) {
-		report, bytes := take(&r.spare), reportBytes+scoreBytes*len(part)
+		report, bytes := engine.Take(&r.spare), reportBytes+scoreBytes*len(part)
 		report.Scores = append(report.Scores[:0], part...)
 		r.flow.SendDirect(from, nodes.Broadcast, bytes, report)
 		sent(bytes)
 	}
-}
-
-// take returns a spare value, or a new one.
-func take[T any](spare *[]*T) *T {
-	if len(*spare) == 0 {
-		return new(T)
-	}
-	last := (*spare)[len(*spare)-1]
-	*spare = (*spare)[:len(*spare)-1]
-	return last
 }
 
 func (g *guard) report() {

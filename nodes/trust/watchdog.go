@@ -92,7 +92,7 @@ func (g *guard) submitted(f *nodes.Frame) {
 		why.reward(true)
 		return
 	}
-	w := take(&g.spare)
+	w := engine.Take(&g.spare)
 	if g.watches = append(g.watches, w); w.expire == nil {
 		w.expire = w.expired
 	}
