@@ -1,6 +1,8 @@
 package attackers
 
 import (
+	"slices"
+
 	"fogwar/engine"
 	"fogwar/engine/kind"
 	"fogwar/nodes"
@@ -49,7 +51,7 @@ func (s *SweepingJammer) Attack(a *Attacker) error {
 		return kind.Errorf("channels", "must list the channels to sweep, more of them than width, which is %d", s.Width)
 	}
 	return s.run(a, func(p *engine.Process, j *Jammer) {
-		twice, first := append(j.Channels[:len(j.Channels):len(j.Channels)], j.Channels...), 0
+		twice, first := slices.Repeat(j.Channels, 2), 0
 		for j.Hold(p, twice[first:first+s.Width], s.Dwell) == nil {
 			first = (first + s.Width) % len(j.Channels)
 		}
