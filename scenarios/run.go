@@ -17,7 +17,7 @@ import (
 // Options are the choices of one run that are not part of its scenario.
 type Options struct {
 	Seed int64
-	// Trace, if set, gets the trace. Nothing is written to it until a world has been built without fault.
+	// Trace, if set, gets the trace. Nothing is written to it before there are events.
 	Trace    io.Writer
 	Compress bool
 	Optional bool // record optional events too

@@ -29,6 +29,7 @@ type resultFolder struct {
 	path  string // empty until a new one under runs/ has been made
 	stem  string // of that one's name
 	trace *os.File
+	made  []string
 }
 
 // checkFree refuses a folder that holds earlier results.
@@ -60,7 +61,11 @@ func fileName(text string) string {
 }
 
 func (r *resultFolder) create(name string) (*os.File, error) {
-	if err := os.MkdirAll(cmp.Or(r.path, "runs"), 0o777); err != nil {
+	top := cmp.Or(r.path, "runs")
+	if _, err := os.Stat(top); err != nil {
+		r.made = append(r.made, top)
+	}
+	if err := os.MkdirAll(top, 0o777); err != nil {
 		return nil, err
 	}
 	for n := 1; r.path == ""; n++ {
@@ -69,7 +74,7 @@ func (r *resultFolder) create(name string) (*os.File, error) {
 			path += fmt.Sprintf("-%d", n)
 		}
 		if err := os.Mkdir(path, 0o777); err == nil {
-			r.path = path
+			r.path, r.made = path, append(r.made, path)
 		} else if !errors.Is(err, fs.ErrExist) {
 			return nil, err
 		}
@@ -91,6 +96,18 @@ func (r *resultFolder) closeTrace() error {
 		return nil
 	}
 	return r.trace.Close()
+}
+
+// discard removes the trace that a large world began before a fault in its scenario was found, and the folders made for it.
+func (r *resultFolder) discard() error {
+	if r.trace == nil {
+		return nil
+	}
+	err := os.Remove(r.trace.Name())
+	for _, dir := range slices.Backward(r.made) {
+		_ = os.Remove(dir) // it fails if another run has put something there
+	}
+	return err
 }
 
 // save writes the policies and, last, the summary, so that a folder with a summary is complete.

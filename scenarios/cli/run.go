@@ -61,6 +61,9 @@ func (p *program) run(ctx context.Context, name string, f *runFlags) error {
 		err = errors.New("interrupted")
 	}
 	if err = errors.Join(err, folder.closeTrace()); err != nil {
+		if _, isInput := errors.AsType[*scenarios.InputError](err); isInput {
+			return errors.Join(err, folder.discard())
+		}
 		if folder.trace != nil {
 			err = fmt.Errorf("%w\nthere is no summary; the events so far are in %s", err, folder.trace.Name())
 		}
