@@ -58,6 +58,7 @@ func (s *Wormhole) dig(a *Attacker, entrance, exit *nodes.Node) {
 		}
 		tunnelled := a.Hold(&f.Packet)
 		tunnelled.From, tunnelled.To, tunnelled.Transmitter, tunnelled.Length = f.From, f.To, entrance.ID, f.Bytes
+		tunnelled.Tunnelled = true
 		tunnelled.After(s.Delay, emerge)
 		if f.To == nodes.Broadcast {
 			return false

@@ -89,6 +89,8 @@ type Frame struct {
 	AckRequest  bool
 	// Accepted is the MAC's duplicate filter: the addressee has taken this frame, and ignores its retries.
 	Accepted bool
+	// Tunnelled says that it came by an attacker's own link, so the receiver's radio knows nothing of it.
+	Tunnelled bool
 
 	next  *Frame
 	then  func(*Frame)
@@ -104,7 +106,7 @@ func (w *World) Hold(p *Packet) *Frame {
 		f.fire = func() { f.then(f) }
 	}
 	w.spareFrames, f.next = f.next, nil
-	f.Packet, f.Class, f.AckRequest, f.Accepted = *p, p.Flow.class, false, false
+	f.Packet, f.Class, f.AckRequest, f.Accepted, f.Tunnelled = *p, p.Flow.class, false, false, false
 	p.fate.copies++
 	return f
 }

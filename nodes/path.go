@@ -115,7 +115,7 @@ func (n *Node) Arrive(sent *Frame) {
 	}
 	f := n.World.Hold(&sent.Packet)
 	f.From, f.To, f.Transmitter, f.Length, f.Class = sent.From, sent.To, sent.Transmitter, sent.Length, sent.Class
-	f.Hops, f.Tries = f.Hops+1, 0
+	f.Hops, f.Tries, f.Tunnelled = f.Hops+1, 0, sent.Tunnelled
 	n.receive(f)
 	f.Release()
 }
