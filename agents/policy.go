@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"fogwar/engine"
 	"fogwar/traces"
 )
 
@@ -91,6 +92,11 @@ func (p *Pool) Policies() (map[string]*Policy, error) {
 	return policies, nil
 }
 
+func (t *team) storable() bool {
+	_, ok := t.kind.New(t.shape, engine.Stream(0).Rand()).(Storable)
+	return ok
+}
+
 func (t *team) places() []Place {
 	return slices.SortedFunc(maps.Keys(t.learners), func(a, b Place) int {
 		return cmp.Or(cmp.Compare(a.Node, b.Node), cmp.Compare(a.About, b.About))
@@ -111,6 +117,8 @@ func (p *Pool) policy(t *team) (states map[Place][]byte, err error) {
 	switch {
 	case t.local() && (policy != nil || t.spec.TrainOn != ""):
 		return nil, errors.New("this decision is tied to a layout's neighbours, so only a shared agent can be loaded or trained elsewhere")
+	case t.spec.TrainOn != "" && !t.storable():
+		return nil, fmt.Errorf("%q keeps nothing that training could teach it, so it cannot use train_on", t.spec.KindName)
 	case policy == nil:
 		return nil, nil
 	case policy.Kind != t.spec.KindName:
