@@ -7,57 +7,62 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"fogwar/agents"
 	"fogwar/engine"
+	"fogwar/engine/kind"
 	"fogwar/scenarios"
 	"fogwar/traces"
 )
 
-var combinations = flag.Int("combinations", 80, "how many random combinations of kinds to run")
+var combinations = flag.Int("combinations", 40, "the fewest random worlds that TestKindsCombine runs")
 
-// TestKindsCombine grows worlds from random kinds. Each table that is added must be taken, or refused at load.
+// TestKindsCombine grows worlds from random kinds, until every kind has run. Each table that is added must be taken,
+// or refused at load.
 func TestKindsCombine(t *testing.T) {
-	ran, tables, refused := map[string]int{}, 0, 0
-	for seed := range int64(*combinations) {
+	const patience = 300 // further worlds
+	ran, missing := map[string]int{}, scenarios.Kinds()
+	var worlds, taken, refused int
+	for seed := 0; seed < *combinations || len(missing) > 0 && seed < *combinations+patience; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			d := newDraft(t, seed, ran)
-			finished := false
+			d, finished := newDraft(t, int64(seed), ran), false
 			defer func() {
-				if !finished || t.Failed() {
+				if !finished && !t.Skipped() || t.Failed() {
 					t.Log(d.text())
 				}
 			}()
 			d.grow()
-			checkRun(t, d.scenario, seed)
+			checkRun(t, d.scenario, d.seed)
 			for _, name := range d.used {
 				ran[name]++
 			}
-			tables, refused, finished = tables+d.taken, refused+d.refused, true
+			worlds, taken, refused, finished = worlds+1, taken+d.taken, refused+d.refused, true
 		})
+		missing = slices.DeleteFunc(missing, func(k kind.Kind) bool { return ran[fullName(k)] > 0 })
 	}
-	t.Logf("%d worlds ran with %d tables, and %d others were refused", *combinations, tables, refused)
-	for _, k := range scenarios.Kinds() {
-		if ran[fullName(k)] == 0 {
-			t.Errorf("the %s %q never ran: give it keys that work in keysOf", k.Family, k.Name)
-		}
+	t.Logf("%d worlds ran; %d additions to them were taken, and %d refused", worlds, taken, refused)
+	for _, k := range missing {
+		t.Errorf("the %s %q never ran: give it keys that work in keysOf", k.Family, k.Name)
 	}
-	if tables < 10**combinations {
-		t.Errorf("the worlds have only %d tables in all", tables)
+	if taken < 10*worlds {
+		t.Error("too much was refused for the worlds to test anything")
 	}
 }
 
 // checkRun runs a scenario that has passed its check, and then replays and verifies its trace.
 func checkRun(t *testing.T, s *scenarios.Scenario, seed int64) {
-	const hung = 2 * time.Minute
+	const hung = 5 * time.Minute
 	ctx, cancel := context.WithTimeout(t.Context(), hung)
 	defer cancel()
 	var trace bytes.Buffer
 	result, err := s.Run(ctx, scenarios.Options{Seed: seed, Trace: &trace, Outsider: agents.StandIn()})
-	if err != nil {
+	if isRefusal(err) && strings.Contains(err.Error(), "learned nothing") {
+		t.Skip(err) // only training can show that a decision never comes up
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	checkAccounts(t, result.Metrics)

@@ -85,6 +85,16 @@ func newDraft(t *testing.T, seed int64, ran map[string]int) *draft {
 
 func (d *draft) text() string { return strings.Join(d.lines, "\n") }
 
+const (
+	trainOn  = `, train_on = "school.toml"`
+	training = "training = { episodes = 2, duration = 4 }"
+)
+
+// school is the same world as a scenario to train in.
+func (d *draft) school() string {
+	return strings.NewReplacer(trainOn, "", training, "").Replace(d.text()) + "\n" + training
+}
+
 func (d *draft) chance(p float64) bool { return d.random.Float64() < p }
 
 var choice = regexp.MustCompile(`<[^<>]*>`)
@@ -100,13 +110,14 @@ func (d *draft) choose(text string) string {
 	return text
 }
 
-// add keeps the lines if the scenario then loads and passes its check.
-func (d *draft) add(format string, args ...any) bool {
+// add keeps the lines if the scenario then loads and passes its check, and otherwise returns the refusal.
+func (d *draft) add(format string, args ...any) error {
 	d.lines = append(d.lines, d.choose(fmt.Sprintf(format, args...)))
 	drawn := d.drawn
 	d.drawn = nil
 	s, err := scenarios.Source{Path: "test.toml", Files: map[string][]byte{
 		"test.toml":      []byte(d.text()),
+		"school.toml":    []byte(d.school()),
 		"walk.movements": []byte("0 10 10 5 90 40 9 20 20\n0 60 50 7 0 0\n"),
 		"walk.ns": []byte("$node_(0) set X_ 10\n$node_(0) set Y_ 10\n$node_(1) set X_ 60\n$node_(1) set Y_ 50\n" +
 			"$ns_ at 1 \"$node_(0) setdest 110 55 20\"\n"),
@@ -122,7 +133,7 @@ func (d *draft) add(format string, args ...any) bool {
 	default:
 		d.t.Fatalf("this is no refusal of the input: %v", err)
 	}
-	return err == nil
+	return err
 }
 
 // family returns a family's kinds in a random order.
@@ -151,7 +162,7 @@ func (d *draft) table(k kind.Kind, more ...string) string {
 func (d *draft) any(family string) string { return d.table(d.family(family)[0]) }
 
 func (d *draft) grow() {
-	if !d.add(`duration = 8
+	if err := d.add(`duration = 8
 episodes = <1|1|2>
 measure_from = <0|2>
 field.size_m = [<60|140>, 60]
@@ -159,14 +170,14 @@ nodes.motes.count = <5|12>
 nodes.sensors.count = 2
 nodes.fog.count = <1|2>
 nodes.fog.compute_mbps = <0.01|5>
-nodes.cloud = { count = 1, radio.enabled = false, compute_mbps = 0.1, encrypt_mbps = 1, decrypt_mbps = 1 }`) {
-		d.t.Fatal("the empty world is refused")
+nodes.cloud = { count = 1, radio.enabled = false, compute_mbps = 0.1, encrypt_mbps = 1, decrypt_mbps = 1 }`); err != nil {
+		d.t.Fatal(err)
 	}
 	d.growNetwork()
 	for _, section := range []struct {
 		family string
 		chance float64
-	}{{"app", 0.55}, {"attacker", 0.25}, {"defender", 0.6}} {
+	}{{"app", 0.6}, {"attacker", 0.2}, {"defender", 0.7}} {
 		for _, k := range d.family(section.family) {
 			if d.chance(section.chance) {
 				d.addComponent(k)
@@ -180,12 +191,12 @@ func (d *draft) growNetwork() {
 		switch {
 		case !d.chance(chance):
 		case family == "":
-			d.add("%s", format)
+			_ = d.add("%s", format)
 		default:
-			d.add(format, d.any(family))
+			_ = d.add(format, d.any(family))
 		}
 	}
-	sometimes(0.8, "radio = %s", "radio")
+	sometimes(0.9, "radio = %s", "radio")
 	sometimes(0.1, "nodes.<sensors|fog>.radio = %s", "radio")
 	sometimes(0.7, "routing = %s", "routing")
 	sometimes(0.1, "nodes.<sensors|fog|motes>.routing.enabled = false", "")
@@ -199,30 +210,48 @@ func (d *draft) growNetwork() {
 	for _, name := range []string{"a", "b"} {
 		sometimes(0.4, "failures."+name+` = { nodes = "<motes[0..2]|sensors[0]|fog[0]|cloud>", start = <0|1|3.1|4.003><|, stop = 5> }`, "")
 	}
-	sometimes(0.3, "training = { episodes = 2, duration = 4 }", "")
+	sometimes(0.3, training, "")
 }
 
-// addComponent tries agents in a random order until one fits, if the kind takes one.
+// addComponent adds an app, attacker or defender, with a second try if the first is refused.
 func (d *draft) addComponent(k kind.Kind) {
 	var where []string
 	if k.Family == "attacker" {
-		where = []string{`<count = 2|count = 1, mobility.kind = "random-waypoint"|count = 1, battery.capacity_j = 0.1|among = "motes", count = 2|among = "motes", count = 2|among = "<sensors|fog>", count = 1>`, `start = <0|0|2><|, stop = 6>`}
+		where = []string{`start = <0|0|2><|, stop = 6>`, `<count = 2|count = 1, mobility.kind = "random-waypoint"|count = 1, battery.capacity_j = 0.1|` +
+			`among = "motes", count = 2|among = "motes", count = 2|among = "<sensors|fog>", count = 1>`}
 	}
-	decides := slices.ContainsFunc(kind.Keys(k.New()), func(key kind.Key) bool { return key.Name == "agent" })
-	if !d.add("%ss.%s = %s", k.Family, k.Name, d.table(k, where...)) || !decides || d.chance(0.15) {
+	for range 2 {
+		if d.add("%ss.%s = %s", k.Family, k.Name, d.table(k, where...)) != nil {
+			continue
+		}
+		if slices.ContainsFunc(kind.Keys(k.New()), func(key kind.Key) bool { return key.Name == "agent" }) && d.chance(0.9) {
+			d.seatAgent(k)
+		}
 		return
 	}
+}
+
+// seatAgent gives the last component an agent. Many fit only one decision, so those that have run least come first.
+func (d *draft) seatAgent(k kind.Kind) {
 	plain := d.lines[len(d.lines)-1]
 	d.lines = d.lines[:len(d.lines)-1]
-	// Many agents fit only one decision, so those that have run least come first.
 	candidates := d.family("agent")
 	slices.SortStableFunc(candidates, func(a, b kind.Kind) int { return d.ran[fullName(a)] - d.ran[fullName(b)] })
-	for _, agent := range candidates {
-		if d.add("%s, agent = \"for-%s\" }\nagents.for-%[2]s = %s", strings.TrimSuffix(plain, " }"), k.Name, d.table(agent, "shared = <true|false>")) {
-			d.taken--
+	for len(candidates) > 0 {
+		keys := "shared = false" // until it has run once
+		if d.ran[fullName(candidates[0])] > 0 {
+			keys = "shared = <true|false><||||" + trainOn + ">"
+		}
+		agent := d.table(candidates[0], keys)
+		err := d.add("%s, agent = \"for-%s\" }\nagents.for-%[2]s = %s", strings.TrimSuffix(plain, " }"), k.Name, agent)
+		if err == nil {
 			return
 		}
-		d.refused--
+		candidates = candidates[1:]
+		if _, fitting, ok := strings.Cut(err.Error(), "these do: "); ok {
+			names := strings.FieldsFunc(fitting, func(r rune) bool { return strings.ContainsRune(", ", r) })
+			candidates = slices.DeleteFunc(candidates, func(k kind.Kind) bool { return !slices.Contains(names, k.Name) })
+		}
 	}
 	d.lines = append(d.lines, plain)
 }

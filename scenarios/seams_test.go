@@ -70,3 +70,20 @@ attackers.hole = { kind = "grey-hole", among = "sensors[0]" }`)
 	scenariotest.Within(t, m, "apps.windows.windows_sent", 100, 100)
 	scenariotest.Within(t, m, "apps.windows.sent", 100, 100)
 }
+
+func TestAuthenticationDoesNotTestWhatComesOutOfATunnel(t *testing.T) {
+	m := runChain(t, `
+nodes.ends.positions = [[1000, 0], [2000, 0]]
+apps.readings = { kind = "periodic", from = "ends[0]", to = "ends[1]" }
+attackers.worm = { kind = "wormhole", among = "ends", count = 2 }
+defenders.auth = { kind = "channel-authentication", on = "ends", agent = "dqn" }`)
+	scenariotest.Within(t, m, "attackers.worm.actions", 99, 100)
+	scenariotest.Within(t, m, "defenders.auth.genuine", 0, 0)
+}
+
+func TestARuleIsRefusedASchoolBeforeAnyTraining(t *testing.T) {
+	s := scenariotest.Load(t, `extends = "edge-attacker"`, "agents.veteran.kind=accept-all")
+	if _, err := s.Check(1); !isRefusal(err) {
+		t.Error(err)
+	}
+}
