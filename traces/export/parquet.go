@@ -47,7 +47,8 @@ func newParquet(out io.Writer, columns []Column) cells {
 }
 
 func (p *parquetCells) add(value parquet.Value, defined int) {
-	p.batch[p.column] = append(p.batch[p.column], value.Level(0, defined, p.column))
+	p.batch[p.column] = append(p.batch[p.column], value)
+	p.batch[p.column][p.rows%batchRows].SetDefinitionLevel(defined) // in place, as Value.Level's copies take a third of the time
 	p.column++
 }
 

@@ -108,6 +108,15 @@ export class Camera {
   }
 
   /**
+   * @param {number} id
+   * @returns {boolean} whether the node is on the canvas, or nearly
+   */
+  sees(id) {
+    const slack = 2 * this.unit;
+    return this.x[id] > -slack && this.x[id] < this.width + slack && this.y[id] > -slack && this.y[id] < this.height + slack;
+  }
+
+  /**
    * @param {number} x
    * @param {number} y
    * @returns {number} the node under that point, or -1

@@ -116,7 +116,7 @@ export class Chart {
     const valueAt = (event) => this.across.value(((event.clientX - svg.getBoundingClientRect().left) * PLOT.width) / svg.clientWidth);
     if (this.timed) svg.addEventListener("click", (event) => seek(valueAt(event) * 1e9));
     else svg.addEventListener("pointermove", (event) => this.point(valueAt(event)));
-    const title = element("span", "", titleOf(name), element("span", "exact", exact ? " – exact" : ""));
+    const title = element("span", "", titleOf(name), element("span", "exact", exact ? " (dashes: exact)" : ""));
     title.title = name;
     this.figure = element("figure", "", element("figcaption", "", title, this.reading), svg);
   }

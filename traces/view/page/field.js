@@ -11,6 +11,7 @@ const HOP_ON_SCREEN = 0.15e9;
 const MOST_HOPS_BEHIND = 24;
 const MOST_DOTS = 1500;
 const LOW_CHARGE = 0.2;
+const SPECK = 1;
 const SHADES = 24;
 const FEW_NODES = 40;
 
@@ -175,7 +176,7 @@ export class Field {
     const { x, y, unit } = this.camera;
     const { charge } = this.state;
     for (const low of [false, true]) {
-      const style = { stroke: low ? this.colours.harm : this.colours.good, width: Math.max(1, unit / 3), alpha: 0.85 };
+      const style = { stroke: low ? this.colours.harm : this.colours.good, width: Math.max(1, unit / 3), alpha: low || unit > 5 ? 0.9 : 0.4 };
       const nodes = this.run.nodes.filter(({ id }) => charge[id] > 0 && charge[id] < LOW_CHARGE === low);
       paintEach(this.pen, style, nodes, ({ id, party }) => {
         const radius = unit * (0.6 + (this.marks.get(party)?.size ?? 1));
@@ -190,9 +191,13 @@ export class Field {
     for (const [party, mark] of this.marks) {
       /** @type {(id: number) => void} */
       const trace = (id) => addMark(pen, mark, x[id], y[id], unit);
-      const { true: down = [], false: up = [] } = Object.groupBy(party.members, (id) => String(this.state.down[id] !== ""));
+      const visible = party.members.filter((id) => this.camera.sees(id));
+      const [down, up] = [true, false].map((isDown) => visible.filter((id) => Boolean(this.state.down[id]) === isDown));
       paintEach(pen, { fill: colours.card, stroke: colours.soft, width: Math.min(2.5, unit / 1.5) }, down, trace);
-      paintEach(pen, { fill: colours[mark.colour] }, up, trace);
+      // A crowd of specks is a backdrop, and squares are quicker to draw than circles.
+      const specks = mark.size * unit < SPECK;
+      const style = { fill: colours[mark.colour], alpha: specks ? 0.4 : 1 };
+      paintEach(pen, style, up, specks ? (id) => pen.rect(x[id] - unit, y[id] - unit, 2 * unit, 2 * unit) : trace);
     }
   }
 
@@ -240,16 +245,20 @@ export class Field {
   drawLabels(chosen) {
     const { pen, camera, run } = this;
     const few = run.parties.filter((party) => party.members.length <= (run.nodes.length <= FEW_NODES ? FEW_NODES : 3));
-    /** @type {{x: number, y: number, half: number}[]} */
-    const taken = [];
-    Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center", textBaseline: "top", lineJoin: "round" });
+    const jamming = this.jamming().map(([id]) => id).slice(0, 10);
+    const named = [...new Set([...chosen, ...jamming, ...few.flatMap((party) => party.members)])];
+    const taken = named.map((id) => ({ x: camera.x[id], y: camera.y[id], half: camera.unit }));
+    const gap = 1.6 * camera.unit + 13;
+    Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     Object.assign(pen, { lineWidth: 4, strokeStyle: this.colours.card, fillStyle: this.colours.ink });
     pen.setLineDash([]);
-    const jamming = this.jamming().map(([id]) => id).slice(0, 10);
-    for (const id of [...chosen, ...jamming, ...few.flatMap((party) => party.members)]) {
-      const name = run.nodes[id].name;
-      const label = { x: camera.x[id], y: camera.y[id] + 1.6 * camera.unit + 7, half: pen.measureText(name).width / 2 };
-      if (taken.some((other) => Math.abs(other.x - label.x) < other.half + label.half + 4 && Math.abs(other.y - label.y) < 15)) continue;
+    for (const id of named) {
+      const { name } = run.nodes[id];
+      const half = pen.measureText(name).width / 2;
+      const label = [[0, gap], [0, -gap], [half + gap, 0], [-half - gap, 0]]
+        .map(([right, down]) => ({ x: camera.x[id] + right, y: camera.y[id] + down, half }))
+        .find(({ x, y }) => taken.every((other) => Math.abs(other.x - x) > other.half + half + 4 || Math.abs(other.y - y) > 14));
+      if (!label) continue;
       taken.push(label);
       pen.strokeText(name, label.x, label.y);
       pen.fillText(name, label.x, label.y);

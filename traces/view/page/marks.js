@@ -1,5 +1,5 @@
 // The colours and shapes that the field and its legend share.
-import { element } from "./text.js";
+import { element, number } from "./text.js";
 
 /** @typedef {Record<"card" | "ink" | "soft" | "link" | "node" | "route" | "good" | "harm" | "doubt" | "warn", string>} Palette */
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -152,7 +152,7 @@ export function legendOf(run, colours) {
   /** @type {(part: string) => boolean} */
   const has = (part) => run.playing(part).length > 0;
   const parties = [...marksOf(run.parties)].map(([party, mark]) => {
-    const label = `${party.name}${party.members.length > 1 ? ` (${party.members.length})` : ""}`;
+    const label = `${party.name}${party.members.length > 1 ? ` (${number(party.members.length)})` : ""}`;
     return item(label, { fill: colours[mark.colour] }, (pen) => addMark(pen, mark, 10, 10, 4));
   });
   return [
