@@ -5,7 +5,9 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"runtime"
+	"maps"
+	"math"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"fogwar/engine"
+	"fogwar/scenarios"
+	"fogwar/scenarios/scenariotest"
 	"fogwar/traces"
 	"fogwar/traces/export"
 	"fogwar/traces/view"
@@ -35,16 +39,20 @@ func forge(t testing.TB, tag, codec string, payload []byte) []byte {
 	return append(file[:ends[0]], marshal(t, []any{tag, codec, crc32.ChecksumIEEE(payload), payload})...)
 }
 
+func allocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
 // readThriftily reads a trace to its end, and fails the test if that takes memory out of proportion.
 func readThriftily(t testing.TB, file []byte) error {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	before := allocated()
 	r, err := traces.NewReader(bytes.NewReader(file))
 	if err == nil {
 		err = r.Feed(new(traces.Fingerprint), traces.NewFolds(0, engine.Second))
 	}
-	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 48<<20+64*uint64(len(file)) {
+	if used := allocated() - before; used > 48<<20+64*uint64(len(file)) {
 		t.Errorf("%d bytes of trace took %d MB", len(file), used>>20)
 	}
 	return err
@@ -144,4 +152,65 @@ func FuzzEvents(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+// TestEveryModelsFoldsSurviveForgedEvents gives each field of each type extreme values, as a stranger's trace may.
+func TestEveryModelsFoldsSurviveForgedEvents(t *testing.T) {
+	for _, example := range []string{"anti-jamming", "drained-batteries", "edge-defence", "estimation-game", "impersonation-room", "offloading", "trust-routing"} {
+		s := scenariotest.Load(t, `extends = "`+example+`"`, "duration=30s", "measure_from=0s", "episodes=1", "training.episodes=2")
+		var types []traces.Type
+		samples := map[uint16]traces.Event{}
+		_, err := s.Run(t.Context(), scenarios.Options{Sinks: []traces.Sink{traces.SinkFunc(func(b traces.Block) error {
+			types = b.Types
+			for _, e := range b.Events {
+				samples[e.Type] = e
+			}
+			return nil
+		})}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var genuine []traces.Event
+		for _, kind := range slices.Sorted(maps.Keys(samples)) {
+			genuine = append(genuine, samples[kind])
+		}
+		for _, e := range genuine {
+			for field, forged := range forgeries(e) {
+				if fault := survive(s.Folds(), traces.Block{Types: types, Events: slices.Concat(genuine, forged)}); fault != nil {
+					t.Errorf("%s %s with a forged %s: %v", types[e.Type].Owner, types[e.Type].Name, field, fault)
+				}
+			}
+		}
+	}
+}
+
+func forgeries(e traces.Event) map[string][]traces.Event {
+	all := map[string][]traces.Event{}
+	for _, n := range []int64{-7, 1 << 23} {
+		for field, change := range map[string]func(*traces.Event){
+			"time":   func(e *traces.Event) { e.Time = engine.Time(n * n * 1e5) },
+			"node":   func(e *traces.Event) { e.Node, e.Peer = int32(n), int32(n) },
+			"packet": func(e *traces.Event) { e.Packet = n },
+			"a":      func(e *traces.Event) { e.A = n },
+			"b":      func(e *traces.Event) { e.B = n },
+			"float":  func(e *traces.Event) { e.X, e.Y, e.Z = math.Sqrt(float64(n)), math.Inf(int(n)), -float64(n) },
+		} {
+			forged := e
+			change(&forged)
+			all[field] = append(all[field], forged)
+		}
+	}
+	return all
+}
+
+func survive(folds *traces.Folds, b traces.Block) (fault any) {
+	before := allocated()
+	defer func() {
+		if fault = recover(); fault == nil && allocated()-before > 8<<20 {
+			fault = "outsized allocation"
+		}
+	}()
+	_ = folds.Consume(b)
+	folds.Summary()
+	return nil
 }
