@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"fogwar/engine"
+	"fogwar/nodes"
 	"fogwar/scenarios"
 	"fogwar/scenarios/scenariotest"
 	"fogwar/traces"
@@ -60,4 +61,12 @@ func TestCancelledRunLeavesAReadableTrace(t *testing.T) {
 		t.Fatal(result, err)
 	}
 	checkCutOff(t, &trace)
+}
+
+func TestFailureBeforeTimeStartsFailsTheRun(t *testing.T) {
+	fault := errors.New("broken")
+	options := scenarios.Options{Prepare: func(w *nodes.World) { w.Engine.Fail(fault) }}
+	if _, err := scenariotest.Load(t, `extends = "jamming"`).Run(t.Context(), options); !errors.Is(err, fault) {
+		t.Error(err)
+	}
 }

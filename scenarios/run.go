@@ -167,7 +167,7 @@ func (r *run) simulate(ctx context.Context, w *nodes.World, phase string, index,
 	if r.Progress != nil {
 		steps = max(1, progressSteps/count)
 	}
-	for step := 1; step <= steps && !w.Engine.Stopped(); step++ {
+	for step := 1; step == 1 || step <= steps && !w.Engine.Stopped(); step++ {
 		if err := w.Engine.RunUntil(ctx, w.Duration-w.Duration/engine.Time(steps)*engine.Time(steps-step)); err != nil {
 			return err
 		}

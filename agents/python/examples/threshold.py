@@ -5,7 +5,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.monitor import Monitor
 
-env = Monitor(fogwar.make("impersonation", decision="defenders.auth"))
+env = Monitor[object, int](fogwar.make("impersonation", decision="defenders.auth"))
 model = PPO("MlpPolicy", env, gamma=0, n_steps=512, learning_rate=1e-3, seed=1).learn(10_000)
 rewards, slots = evaluate_policy(model, env, n_eval_episodes=3, return_episode_rewards=True)
 assert isinstance(rewards, list) and isinstance(slots, list)

@@ -47,7 +47,10 @@ class Connection:
         hello = self._receive()
         if hello["protocol"] != PROTOCOL:
             raise FogwarError(f"the binary speaks protocol {hello['protocol']}, and this package {PROTOCOL}")
-        self.decisions = [Decision(**{k: () if v is None else v for k, v in d.items()}) for d in hello["decisions"]]
+        no_lists: dict[str, Any] = dict.fromkeys(("features", "labels", "reward_parts"), ())
+        self.decisions = [
+            Decision(**no_lists | {k: v for k, v in d.items() if v is not None}) for d in hello["decisions"]
+        ]
 
     def call(self, request: Mapping[str, object]) -> dict[str, Any]:
         data = self._pack(request)

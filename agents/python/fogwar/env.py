@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from .connection import TERMINATED, TRUNCATED, Overrides, Scenario
-from .spaces import Observe, check_started, connect, episode_seed, observation_space, refuse_options
+from .spaces import Observe, check_started, connect, episode_seed, observation_space, open_action, refuse_options
 
 
 class Env(gymnasium.Env[Any, Any]):
@@ -24,6 +24,7 @@ class Env(gymnasium.Env[Any, Any]):
         *,
         observe: Observe | None = None,
         metrics: bool = False,
+        strict: bool = False,
         training_seed: int = 1,
         binary: str = "fogwar",
     ) -> None:
@@ -31,7 +32,7 @@ class Env(gymnasium.Env[Any, Any]):
         self.observation_space = observation_space(self.decision, observe)
         self.action_space = spaces.Discrete(self.decision.actions)
         self._features = isinstance(self.observation_space, spaces.Box)
-        self._metrics = metrics
+        self._metrics, self._strict = metrics, strict
         self._allowed: bytes | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
@@ -43,8 +44,13 @@ class Env(gymnasium.Env[Any, Any]):
         return self._observe(reply, {})
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        reply = self.server.call({"actions": [operator.index(action)]})
+        taken, masked = operator.index(action), self._allowed is not None and not self._strict
+        if masked:
+            taken = open_action(taken, self.action_masks())
+        reply = self.server.call({"actions": [taken]})
         info = dict(zip(self.decision.reward_parts, reply["parts"], strict=True)) if "parts" in reply else {}
+        if masked:
+            info["action"] = taken
         if "metrics" in reply:
             info["metrics"] = reply["metrics"][0]
         observation, info = self._observe(reply, info)

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from .connection import WAITING, Decision, FogwarError, Overrides, Scenario, Server
 
@@ -36,6 +37,14 @@ def observation_space(decision: Decision, observe: Observe | None) -> spaces.Spa
 def episode_seed(seed: int | None, random: np.random.Generator) -> int:
     """A given seed is fogwar's own, so that the episode is the first of `fogwar run --seed`."""
     return int(random.integers(1 << 62)) if seed is None else seed
+
+
+def open_action(action: int, allowed: NDArray[np.bool_]) -> int:
+    """Gymnasium promises that every action of the space is valid, so a closed one stands for an open one."""
+    if not 0 <= action < len(allowed) or allowed[action]:
+        return action
+    choices = np.flatnonzero(allowed)
+    return int(choices[action % len(choices)])
 
 
 def refuse_options(options: dict[str, Any] | None) -> None:

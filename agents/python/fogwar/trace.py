@@ -44,8 +44,8 @@ class Trace:
 def read_trace(path: str | os.PathLike[str], *, partial: bool = False) -> Trace:
     """Read a trace, or the one in a run's folder. Times are nanoseconds. A cut-off trace is an error unless partial."""
     records = _records(os.path.join(path, "trace.msgpack") if os.path.isdir(path) else path)
-    tag, header = next(records, ("", {}))
-    if tag != "header" or header["format"] != FORMAT:
+    tag, header = next(records, ("", None))
+    if tag != "header" or header is None or header["format"] != FORMAT:
         raise FogwarError(f"{path} has no header of format {FORMAT}")
     trace = Trace(header, [], {}, None)
     pieces = {name: [np.empty(0, dtype)] for name, dtype in (COLUMNS | dict.fromkeys(FLOATS, "f8")).items()}

@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from .connection import TERMINATED, TRUNCATED, Overrides, Scenario
-from .spaces import Observe, check_started, connect, episode_seed, observation_space, refuse_options
+from .spaces import Observe, check_started, connect, episode_seed, observation_space, open_action, refuse_options
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
@@ -27,6 +27,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         num_envs: int,
         observe: Observe | None = None,
         metrics: bool = False,
+        strict: bool = False,
         training_seed: int = 1,
         binary: str = "fogwar",
     ) -> None:
@@ -37,7 +38,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.single_action_space = spaces.Discrete(self.decision.actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._metrics = metrics
+        self._metrics, self._strict = metrics, strict
+        self._allowed: NDArray[np.bool_] | None = None
         self._generators = [seeding.np_random()[0] for _ in range(num_envs)]
         self._ended: list[int] = []
 
@@ -63,10 +65,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         chosen = np.asarray(actions)
         if chosen.shape != (self.num_envs,) or chosen.dtype.kind not in "iu":
             raise ValueError(f"step takes {self.num_envs} whole numbers, not {chosen.dtype} of shape {chosen.shape}")
-        moves = chosen.tolist()
+        allowed = None if self._strict else self._allowed
+        taken = chosen.tolist() if allowed is None else list(map(open_action, chosen.tolist(), allowed))
+        moves: list[int | None] = list(taken)
         for world in self._ended:
             moves[world] = None
-        return self._move(moves, [episode_seed(None, self._generators[world]) for world in self._ended])
+        result = self._move(moves, [episode_seed(None, self._generators[world]) for world in self._ended])
+        if allowed is not None:
+            result[4].update(action=np.array(taken), _action=np.array([move is not None for move in moves]))
+        return result
 
     def _move(
         self, moves: Sequence[int | None], seeds: list[int]
@@ -78,8 +85,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             for world, seed in zip((i for i, move in enumerate(moves) if move is None), seeds, strict=True):
                 check_started(self.decision, status[world], seed)
         columns = dict(zip(self.decision.reward_parts, np.reshape(reply.get("parts", ()), (count, -1)).T, strict=True))
-        if "allowed" in reply:
-            columns["action_mask"] = np.frombuffer(bytearray(reply["allowed"]), np.bool_).reshape(count, -1)
+        self._allowed = np.frombuffer(reply["allowed"], np.bool_).reshape(count, -1) if "allowed" in reply else None
+        if self._allowed is not None:
+            columns["action_mask"] = self._allowed.copy()
         info: dict[str, Any] = columns | {"_" + name: np.ones(count, np.bool_) for name in columns}
         for world, metrics in reply.get("metrics", {}).items():
             self._add_info(info, {"metrics": metrics}, world)

@@ -37,7 +37,7 @@ def resident_kb(pid):
 @pytest.mark.parametrize(
     ("scenario", "decision", "overrides"),
     [
-        ("trust-routing", "defenders.trust.admission", {}),
+        ("trust-routing", "defenders.trust.forwarding", {}),
         ("impersonation", "defenders.auth", {}),
         ("estimation-game", "defenders.guard", {"training.episodes": 50}),
         ("edge-defence", "defenders.filter", {}),
@@ -66,6 +66,23 @@ def test_an_episode_is_the_run_of_that_seed():
         while "metrics" not in (info := env.step(16)[4]):
             pass
     assert info["metrics"]["defenders.auth.payoff"] == json.loads(run)["metrics"]["defenders.auth.payoff"]
+
+
+def test_a_closed_action_stands_for_an_open_one_unless_strict():
+    arguments = ("trust-routing", "defenders.trust.forwarding")
+    with fogwar.make(*arguments) as env, fogwar.make(*arguments, strict=True) as strict:
+        mask = env.reset(seed=1)[1]["action_mask"]
+        closed = int(mask.argmin())
+        observation, _, _, _, info = env.step(closed)
+        assert mask[info["action"]] and not mask[closed]
+        strict.reset(seed=1)
+        with pytest.raises(fogwar.FogwarError, match="not allowed now"):
+            strict.step(closed)
+        assert (strict.step(info["action"])[0] == observation).all()
+    vector = fogwar.make_vec(*arguments, num_envs=1)
+    vector.reset(seed=1)
+    assert vector.step([closed])[4]["action"][0] == info["action"]
+    vector.close()
 
 
 def test_a_snapshot_terminates():
@@ -167,6 +184,11 @@ def run_example(name):
 
 def test_stable_baselines_learns_the_threshold():
     assert run_example("threshold.py")[0] >= 6.0
+
+
+def test_stable_baselines_beats_random_hopping():
+    learned, at_random = run_example("hopping.py")
+    assert learned > at_random + 0.05
 
 
 @pytest.mark.parametrize("make", [fogwar.make, lambda *given, **named: fogwar.make_vec(*given, num_envs=2, **named)])

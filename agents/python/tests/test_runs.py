@@ -33,7 +33,7 @@ def test_every_mote_is_driven_and_the_run_replays(tmp_path):
         outcomes += len(turn.outcomes)
         forwards = turn.decision.name.endswith("forwarding")
         turn.act(random.choice(np.flatnonzero(turn.allowed)) if forwards else 0)
-    assert len(motes) >= 399 and outcomes > 1000
+    assert len(motes) == 499 and outcomes > 1000
     verified = summary("replay", tmp_path, "--verify")
     assert verified == json.loads((tmp_path / "summary.json").read_text())
     assert verified["metrics"]["apps.readings.delivered"] == run.metrics["apps.readings.delivered"] > 0
