@@ -1,8 +1,9 @@
 """An agent for --external: each place keeps a running mean for each action, and mostly takes the best."""
 
-import fogwar
 import numpy as np
 from numpy.typing import NDArray
+
+import fogwar
 
 random = np.random.default_rng(1)
 values: dict[object, NDArray[np.float64]] = {}

@@ -2,8 +2,9 @@
 
 import time
 
-import fogwar
 import numpy as np
+
+import fogwar
 
 STEPS, WORLDS, ACTION = 100_000, 256, 16
 

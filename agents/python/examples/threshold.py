@@ -1,9 +1,10 @@
 """Learn the authentication threshold with Stable-Baselines3, and print the payoff of a packet."""
 
-import fogwar
 from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.monitor import Monitor
+
+import fogwar
 
 env = Monitor[object, int](fogwar.make("impersonation", decision="defenders.auth"))
 model = PPO("MlpPolicy", env, gamma=0, n_steps=512, learning_rate=1e-3, seed=1).learn(10_000)

@@ -7,10 +7,11 @@ import sys
 import time
 from pathlib import Path
 
-import fogwar
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+
+import fogwar
 
 SHORT = {"duration": "5s"}
 EXAMPLES = Path(__file__).parent.parent / "examples"
