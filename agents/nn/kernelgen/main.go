@@ -5,8 +5,8 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive // avo is written to be used so
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // avo is written to be used so
 	"github.com/mmcloughlin/avo/reg"
 )
 
