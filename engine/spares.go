@@ -5,10 +5,14 @@ type Spares[T any] []*T
 
 // Get returns the value that was put last, as it was then, or else a new zero one.
 func (s *Spares[T]) Get() *T {
-	last := len(*s) - 1
-	if last < 0 {
-		return new(T)
+	if len(*s) == 0 {
+		const largestBatch = 64
+		batch := make([]T, min(2*cap(*s)+1, largestBatch))
+		for i := range batch {
+			s.Put(&batch[i])
+		}
 	}
+	last := len(*s) - 1
 	value := (*s)[last]
 	*s = (*s)[:last]
 	return value

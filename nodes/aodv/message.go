@@ -59,9 +59,9 @@ func Newer(a, b uint32) bool { return int32(a-b) > 0 }
 // network is what the routers of one world share: their flows, and things to reuse.
 type network struct {
 	flows    [nodes.Hello + 1]*nodes.Flow
-	messages []*Message
-	routes   []*route
-	searches []*search
+	messages engine.Spares[Message]
+	routes   engine.Spares[route]
+	searches engine.Spares[search]
 	outgoing Message // being composed
 }
 
@@ -80,11 +80,7 @@ func networkOf(w *nodes.World) *network {
 				r.receive(MessageIn(f), f.From)
 			}
 		})
-		net.flows[class].Recycle = func(body any) {
-			if m, ok := body.(*Message); ok {
-				net.messages = append(net.messages, m)
-			}
-		}
+		net.flows[class].Recycle = net.messages.Recycle
 	}
 	part.Offer(net)
 	return net

@@ -160,7 +160,7 @@ func (r *Router) meet(neighbour nodes.ID, life engine.Time) {
 
 // Send sends a copy of a message to a neighbour, or to nodes.Broadcast after a jitter.
 func (r *Router) Send(m *Message, to nodes.ID) {
-	sent := engine.Take(&r.network.messages)
+	sent := r.network.messages.Get()
 	room := sent.Unreachable[:0]
 	*sent = *m
 	room = append(room, m.Unreachable...)

@@ -55,7 +55,7 @@ func (r *Router) widen(ttl int) int {
 }
 
 func (r *Router) startSearch(destination nodes.ID, ttl int) *search {
-	s := engine.Take(&r.network.searches)
+	s := r.network.searches.Get()
 	if s.ask == nil {
 		s.ask, s.expire = s.send, s.expired
 	}
@@ -100,7 +100,7 @@ func (r *Router) end(s *search) nodes.Queue {
 	r.searches = slices.DeleteFunc(r.searches, func(other *search) bool { return other == s })
 	r.waiting -= packets.Len()
 	s.packets = nodes.Queue{}
-	r.network.searches = append(r.network.searches, s)
+	r.network.searches.Put(s)
 	return packets
 }
 

@@ -74,7 +74,7 @@ func (r *Router) entry(destination nodes.ID) *route {
 	if r.table.used++; 4*r.table.used > 3*len(r.table.slots) {
 		r.rebuild()
 	}
-	entry := engine.Take(&r.network.routes)
+	entry := r.network.routes.Get()
 	*entry = route{destination: destination, precursor: nobody, answered: nobody, expires: r.engine.Now()}
 	*r.table.slot(destination) = tableSlot{destination, entry}
 	return entry
@@ -85,7 +85,7 @@ func (r *Router) rebuild() {
 	old, stale := r.table.slots, r.engine.Now()-r.settings.deletePeriod()
 	for i, s := range old {
 		if s.route != nil && max(s.route.expires, s.route.requestsExpire) < stale {
-			r.network.routes = append(r.network.routes, s.route)
+			r.network.routes.Put(s.route)
 			old[i].route = nil
 			r.table.used--
 		}

@@ -59,7 +59,7 @@ type link struct {
 	seen     agents.Observation
 	energies []float64
 	parts    [3]float64
-	spare    []*announcement
+	spare    engine.Spares[announcement]
 }
 
 func (s *Settings) start(p *nodes.Part, pair nodes.Pair, agent *agents.Agent) {
@@ -67,11 +67,7 @@ func (s *Settings) start(p *nodes.Part, pair nodes.Pair, agent *agents.Agent) {
 		sender: end{node: pair.From}, receiver: end{node: pair.To}, loudest: slices.Index(s.PowersDBm, slices.Max(s.PowersDBm)),
 		energies: make([]float64, len(s.Channels))}
 	l.decide, l.flow = l.decided, p.ControlFlow(nodes.Control, l.told)
-	l.flow.Recycle = func(body any) {
-		if a, ok := body.(*announcement); ok {
-			l.spare = append(l.spare, a)
-		}
-	}
+	l.flow.Recycle = l.spare.Recycle
 	pair.From.OnFinish(l.finished)
 	p.Engine.Every(0, s.Slot, l.beginSlot)
 }
@@ -126,7 +122,7 @@ func (l *link) decided() {
 		l.sender.agreed, l.receiver.agreed = next, next
 		return
 	}
-	body := engine.Take(&l.spare)
+	body := l.spare.Get()
 	*body = next
 	l.flow.SendDirect(l.sender.node, l.receiver.node.ID, announcementBytes, body)
 }

@@ -30,24 +30,20 @@ const (
 // Reporter sends reports. Whose flow they are on makes no difference to those who hear them.
 type Reporter struct {
 	flow  *nodes.Flow
-	spare []*Report
+	spare engine.Spares[Report]
 }
 
 // NewReporter returns a reporter on a new control flow of the component's, with frames of that class.
 func NewReporter(p *nodes.Part, class nodes.Class) *Reporter {
 	r := &Reporter{flow: p.ControlFlow(class, nil)}
-	r.flow.Recycle = func(body any) {
-		if report, ok := body.(*Report); ok {
-			r.spare = append(r.spare, report)
-		}
-	}
+	r.flow.Recycle = r.spare.Recycle
 	return r
 }
 
 // Broadcast sends scores from a node in as many reports as they take, and calls sent with the bytes of each.
 func (r *Reporter) Broadcast(from *nodes.Node, scores []Score, sent func(bytes int)) {
 	for part := range slices.Chunk(scores, max(1, (from.Link.MaxPayload()-reportBytes)/scoreBytes)) {
-		report, bytes := engine.Take(&r.spare), reportBytes+scoreBytes*len(part)
+		report, bytes := r.spare.Get(), reportBytes+scoreBytes*len(part)
 		report.Scores = append(report.Scores[:0], part...)
 		r.flow.SendDirect(from, nodes.Broadcast, bytes, report)
 		sent(bytes)

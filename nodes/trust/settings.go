@@ -68,7 +68,7 @@ type defence struct {
 	scores                []Score // being reported
 	seen                  observations
 	noted                 bool
-	spare                 []*watch
+	spare                 engine.Spares[watch]
 }
 
 // Build implements nodes.Component.

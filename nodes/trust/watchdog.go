@@ -92,7 +92,7 @@ func (g *guard) submitted(f *nodes.Frame) {
 		why.reward(true)
 		return
 	}
-	w := engine.Take(&g.spare)
+	w := g.spare.Get()
 	if g.watches = append(g.watches, w); w.expire == nil {
 		w.expire = w.expired
 	}
@@ -180,7 +180,7 @@ func (g *guard) close(w *watch, v verdict) {
 		g.resend(w)
 	}
 	packet.Release()
-	g.spare = append(g.spare, w)
+	g.spare.Put(w)
 }
 
 func (g *guard) failedWithin(span engine.Time) bool {

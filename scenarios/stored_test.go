@@ -1,0 +1,35 @@
+package scenarios_test
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"testing"
+
+	"fogwar/engine"
+	"fogwar/scenarios"
+)
+
+// Never make these traces again: users have ones like them.
+func TestTracesOfFormat1Replay(t *testing.T) {
+	for _, name := range []string{"testdata/format1-network.msgpack", "testdata/format1-learner.msgpack"} {
+		trace, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		recording, err := scenarios.Open(bytes.NewReader(trace), scenarios.Kinds())
+		if err != nil {
+			t.Fatal(err)
+		}
+		replayed, err := recording.Replay(t.Context(), engine.Never)
+		if err != nil || len(recording.Summary.Metrics) < 50 {
+			t.Fatal(name, err)
+		}
+		for metric, stored := range recording.Summary.Metrics {
+			got, ok := replayed.Metrics[metric]
+			if !ok || math.IsNaN(got) != math.IsNaN(stored) || math.Abs(got-stored) > 1e-9*math.Abs(stored) {
+				t.Errorf("%s: %s is %v, and was %v", name, metric, got, stored)
+			}
+		}
+	}
+}
