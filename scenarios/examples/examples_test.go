@@ -69,6 +69,15 @@ func shortened(t *testing.T, name string) (sets []string) {
 	case s.Training != nil:
 		sets = append(sets, fmt.Sprint("training.episodes=", max(1, s.Training.Episodes/20)))
 	}
+	for agent, table := range s.Agents {
+		if school, ok := table.(map[string]any)["train_on"].(string); ok {
+			file := filepath.Join(t.TempDir(), "school.toml")
+			if err := os.WriteFile(file, fmt.Appendf(nil, "extends = %q\n%s\n", school, shortened(t, school)[0]), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			sets = append(sets, fmt.Sprintf("agents.%s.train_on=%q", agent, file))
+		}
+	}
 	return append(sets, fmt.Sprint("duration=", min(s.Duration.Seconds(), s.MeasureFrom.Seconds()+600)))
 }
 
