@@ -42,6 +42,7 @@ type Engine struct {
 	now       Time
 	scheduled uint64
 	near, far queue
+	spent     bool // the first of near is running, and stays for its successor to replace
 	slots     []slot
 	free      []uint32
 	cancelled int // entries left in the heaps by Cancel
@@ -73,10 +74,14 @@ func (e *Engine) After(delay Time, fn func()) Timer {
 	e.scheduled++
 	key := e.scheduled<<slotBits | uint64(index)
 	e.slots[index] = slot{key, fn}
-	if delay < horizon {
-		e.near.push(entry{e.now + delay, key})
-	} else {
+	switch {
+	case delay >= horizon:
 		e.far.push(entry{e.now + min(delay, Never), key})
+	case e.spent:
+		e.spent = false
+		e.near.replaceFirst(entry{e.now + delay, key})
+	default:
+		e.near.push(entry{e.now + delay, key})
 	}
 	return Timer(key)
 }
@@ -130,7 +135,7 @@ func (e *Engine) Cancel(t Timer) {
 		live := func(x entry) bool { return e.Pending(Timer(x.key)) }
 		e.near.keep(live)
 		e.far.keep(live)
-		e.cancelled = 0
+		e.cancelled, e.spent = 0, false
 	}
 }
 
@@ -191,6 +196,10 @@ func (e *Engine) run(ctx context.Context, end Time) (err error) {
 		}
 	}()
 	for e.stopped = e.failure != nil; !e.stopped; {
+		if e.spent {
+			e.spent = false
+			e.near.pop()
+		}
 		q := &e.near
 		if len(e.near) == 0 || len(e.far) > 0 && earlier(e.far[0], e.near[0]) != 0 {
 			q = &e.far
@@ -199,7 +208,9 @@ func (e *Engine) run(ctx context.Context, end Time) (err error) {
 			break
 		}
 		next := (*q)[0]
-		q.pop()
+		if e.spent = q == &e.near; !e.spent {
+			q.pop()
+		}
 		index := uint32(next.key & slotMask)
 		s := e.slots[index]
 		if s.key != next.key {

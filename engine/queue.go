@@ -15,6 +15,12 @@ func earlier(a, b entry) uint64 {
 	return borrow
 }
 
+// lesser returns the earlier of two entries, and all ones if that is b. Masks keep it free of branches and loads.
+func lesser(a, b entry) (entry, uint64) {
+	mask := -earlier(b, a)
+	return entry{a.at ^ (a.at^b.at)&Time(mask), a.key ^ (a.key^b.key)&mask}, mask
+}
+
 // queue is a typed 4-ary heap: container/heap would allocate on each push.
 type queue []entry
 
@@ -35,23 +41,26 @@ func (q queue) rise(i int, e entry) {
 	q[i] = e
 }
 
-// pop removes the first entry. The gap sinks to a leaf and the last entry rises from there, which is rarely far.
+// pop removes the first entry.
 func (q *queue) pop() {
 	heap := *q
 	last := len(heap) - 1
-	moved := heap[last]
-	heap = heap[:last]
-	*q = heap
-	if last == 0 {
-		return
+	if *q = heap[:last]; last > 0 {
+		q.replaceFirst(heap[last])
 	}
-	gap := 0
+}
+
+// replaceFirst is a pop and a push in one. The gap sinks to a leaf and the entry rises from there, which is rarely far.
+func (q queue) replaceFirst(moved entry) {
+	heap, last, gap := q, len(q), 0
 	for first := 1; first < last; first = 4*gap + 1 {
 		least := first
 		if first+4 <= last {
 			c := (*[4]entry)(heap[first:])
-			left, right := earlier(c[1], c[0])&1, 2+earlier(c[3], c[2])&1
-			least += int(left + (right-left)*earlier(c[right&3], c[left]))
+			left, second := lesser(c[0], c[1])
+			right, fourth := lesser(c[2], c[3])
+			high := -earlier(right, left)
+			least += int((second^(second^fourth)&high)&1 | high&2)
 		} else {
 			for child := first + 1; child < last; child++ {
 				least += (child - least) * int(earlier(heap[child], heap[least]))

@@ -3,12 +3,16 @@ package traces
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"fogwar/engine"
 )
 
 // blockEvents keeps a block within the processor's second-level cache.
 const blockEvents = 2048
+
+// A log that outgrows a few events goes straight to a whole block, rather than leave a trail of garbage.
+const fewEvents = 200
 
 // Log collects one run's events, over all of its episodes, and hands them to its sinks in blocks.
 // A Log with no sinks, such as the one for training, discards them.
@@ -113,6 +117,8 @@ func (e Emitter) Next() *Event {
 	}
 	if len(l.events) == blockEvents {
 		_ = l.Flush() // the engine has been told, and the last Flush reports it
+	} else if len(l.events) == cap(l.events) && len(l.events) >= fewEvents {
+		l.events = slices.Grow(l.events, blockEvents-len(l.events))
 	}
 	l.events = append(l.events, Event{})
 	event := &l.events[len(l.events)-1]
