@@ -22,7 +22,6 @@ type coroutine struct {
 	process *Process
 	next    func() (finished, alive bool)
 	stop    func()
-	yield   func(finished bool) bool
 }
 
 // unwind is the panic that ends a waiting process when its engine closes.
@@ -37,9 +36,8 @@ func (c *Coroutines) take() *coroutine {
 	}
 	fresh := new(coroutine)
 	fresh.next, fresh.stop = iter.Pull(func(yield func(bool) bool) {
-		fresh.yield = yield
-		for fresh.run(); yield(true); {
-			fresh.run()
+		for fresh.process.run(yield); yield(true); {
+			fresh.process.run(yield)
 		}
 	})
 	return fresh
@@ -53,8 +51,8 @@ func (c *Coroutines) put(finished *coroutine) {
 	c.idle = append(c.idle, finished)
 }
 
-func (c *coroutine) run() {
-	p := c.process
+func (p *Process) run(yield func(finished bool) bool) {
+	p.yield = yield
 	defer func() {
 		if value := recover(); value != nil && value != (unwind{}) {
 			p.engine.failFor(value)

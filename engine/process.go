@@ -4,14 +4,17 @@ import "fmt"
 
 // Process is sequential behaviour that waits in simulated time. It is a coroutine on the engine's own queue.
 type Process struct {
-	engine    *Engine
+	// What each wait touches shares a cache line.
+	engine  *Engine
+	yield   func(finished bool) bool
+	resume  func()
+	wake    Timer
+	causes  []any
+	awaited *Event
+
 	index     int // in engine.processes, or -1 once finished
 	body      func(*Process)
 	coroutine *coroutine
-	resume    func()
-	wake      Timer
-	awaited   *Event
-	causes    []any
 	done      Event
 }
 
@@ -25,8 +28,9 @@ func (e *Engine) Process(body func(*Process)) *Process {
 	p := &Process{engine: e, index: len(e.processes), body: body, coroutine: e.Coroutines.take(), done: Event{engine: e}}
 	e.processes = append(e.processes, p)
 	p.coroutine.process = p
+	next := p.coroutine.next
 	p.resume = func() {
-		if finished, _ := p.coroutine.next(); finished {
+		if finished, _ := next(); finished {
 			e.Coroutines.put(p.coroutine)
 			p.retire()
 			p.done.Trigger()
@@ -91,7 +95,7 @@ func (p *Process) Wake() {
 }
 
 func (p *Process) suspend() {
-	if !p.coroutine.yield(false) {
+	if !p.yield(false) {
 		panic(unwind{})
 	}
 }
