@@ -117,6 +117,9 @@ func (p *program) load(name string, sets []string) (*scenarios.Scenario, error) 
 	if _, missing := os.Stat(name + ".toml"); err == nil && missing == nil && s.Source.IsExample() {
 		fmt.Fprintf(p.stderr, "fogwar: %s is the built-in example; for the file in this folder, give %[1]s.toml\n", name)
 	}
+	if err == nil && s.Sweep != nil {
+		_, err = planOf(s)
+	}
 	return s, err
 }
 

@@ -156,13 +156,13 @@ func (p *program) openSweep(command *cobra.Command, args []string, f *sweepFlags
 	if len(args) == 0 {
 		return nil, errors.New("name a SCENARIO, or use --merge to report the folder as it is")
 	}
-	scenario, err := scenarios.Load(args[0], f.sets, p.kinds)
+	scenario, err := p.load(args[0], f.sets)
 	if err != nil {
 		return nil, err
 	}
-	var plan sweep.Plan
-	if _, err := new(kind.Decoder).Decode(scenario.Sweep, &plan); err != nil {
-		return nil, fmt.Errorf("%s: %w", args[0], kind.Under(err, "sweep"))
+	plan, err := planOf(scenario)
+	if err != nil {
+		return nil, err
 	}
 	if err := plan.Extend(f.vary, f.together, f.cases); err != nil {
 		return nil, err
@@ -176,6 +176,14 @@ func (p *program) openSweep(command *cobra.Command, args []string, f *sweepFlags
 		return nil, err
 	}
 	return sweep.New(f.out, sweep.Design{Scenario: scenario, Kinds: p.kinds, Grid: grid, Flags: f.arguments()})
+}
+
+// planOf reads the scenario's [sweep] table.
+func planOf(s *scenarios.Scenario) (plan sweep.Plan, err error) {
+	if _, err := new(kind.Decoder).Decode(s.Sweep, &plan); err != nil {
+		return plan, badInput("%s: %w", s.Source.Path, kind.Under(err, "sweep"))
+	}
+	return plan, nil
 }
 
 func parseShard(text string) (shard sweep.Shard, err error) {
