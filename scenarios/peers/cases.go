@@ -43,6 +43,9 @@ func (c peerCase) number(key string) float64 {
 
 // scenario returns the file, and the settings over it, with which fogwar does the case's work.
 func (c peerCase) scenario(shared string) (file string, sets []string) {
+	if c.options["moves"] != "" {
+		return filepath.Join("scenarios", "testdata", c.name+".toml"), nil
+	}
 	set := func(format string, args ...any) { sets = append(sets, fmt.Sprintf(format, args...)) }
 	if file = "peer-cell.toml"; c.options["test"] != "" {
 		c.singleHop(set)
@@ -85,8 +88,5 @@ func (c peerCase) multiHop(set func(string, ...any)) {
 		cmp.Or(c.options["aodv.TtlStart"], "5"), c.options["linkFeedback"] != "0", c.options["hello"] == "1")
 	if c.options["floor"] != "" {
 		set("channel.ignore_below_dbm=%s", c.options["floor"])
-	}
-	if c.options["moves"] != "" {
-		set("nodes.all.mobility={ kind = 'ns2', file = %q }", c.options["moves"])
 	}
 }
