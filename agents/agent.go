@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"fogwar/engine"
 	"fogwar/traces"
 )
 
@@ -28,7 +29,7 @@ type Agent struct {
 	horizon Horizon
 	serial  int64
 	open    []*record // oldest first
-	spare   []*record
+	spare   engine.Spares[record]
 	moment  Moment
 
 	learning bool
@@ -104,12 +105,7 @@ func (a *Agent) remember(action int) {
 	if len(a.open) == openChoices {
 		a.forget(a.open[0])
 	}
-	var r *record
-	if n := len(a.spare); n > 0 {
-		r, a.spare = a.spare[n-1], a.spare[:n-1]
-	} else {
-		r = new(record)
-	}
+	r := a.spare.Get()
 	r.seen.copyFrom(a.moment.Observation)
 	r.step = Step{Moment: a.moment, Action: action, Outcome: Outcome{Parts: r.step.Parts[:0]}}
 	r.step.Observation = &r.seen
@@ -171,5 +167,5 @@ func (a *Agent) settle(r *record) {
 func (a *Agent) forget(r *record) {
 	i := slices.Index(a.open, r)
 	a.open = slices.Delete(a.open, i, i+1)
-	a.spare = append(a.spare, r)
+	a.spare.Put(r)
 }

@@ -50,7 +50,7 @@ func (m *Message[T]) release() {
 	if c.Finished != nil {
 		c.Finished(m)
 	}
-	c.spare = append(c.spare, m)
+	c.spare.Put(m)
 }
 
 // dueFrom returns the first due piece from there on, or the number of pieces.

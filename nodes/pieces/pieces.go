@@ -41,7 +41,7 @@ type Carrier[T any] struct {
 	world         *nodes.World
 	data, answers *nodes.Flow
 	watched       map[*nodes.Node]bool
-	spare         []*Message[T]
+	spare         engine.Spares[Message[T]]
 }
 
 // New returns a carrier whose pieces are frames of the given class.
@@ -108,12 +108,9 @@ func (c *Carrier[T]) Send(from, to *nodes.Node, bytes int, body T) int64 {
 }
 
 func (c *Carrier[T]) message(count int) *Message[T] {
-	var m *Message[T]
-	if n := len(c.spare); n > 0 {
-		m, c.spare = c.spare[n-1], c.spare[:n-1]
-	} else {
-		m = &Message[T]{carrier: c}
-		m.onNext, m.onSilence, m.onExpiry = m.sendNext, m.silence, m.expire
+	m := c.spare.Get()
+	if m.carrier == nil {
+		m.carrier, m.onNext, m.onSilence, m.onExpiry = c, m.sendNext, m.silence, m.expire
 	}
 	m.Whole, m.transfer, m.pieces = false, transfer[T]{holds: 1, missing: count}, m.pieces[:0]
 	for range count {
