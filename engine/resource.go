@@ -43,9 +43,6 @@ func (r *Resource) Release() {
 	r.waiting = r.waiting[1:]
 }
 
-// Waiting returns the length of the queue.
-func (r *Resource) Waiting() int { return len(r.waiting) }
-
 // Acquire waits for a server. An interrupted process leaves the queue and holds none.
 func (r *Resource) Acquire(p *Process) error {
 	if r.free > 0 && len(p.causes) == 0 {

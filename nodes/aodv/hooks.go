@@ -86,6 +86,7 @@ func (r *Router) Routes() []Route {
 }
 
 // Purge is BreakLink for a neighbour that may have lied: the sequence numbers learned from it are forgotten too.
+// Those numbers are what rules out loops, so one can form while others still route through this node.
 func (r *Router) Purge(neighbour nodes.ID) {
 	r.BreakLink(neighbour)
 	for _, s := range r.table.slots {

@@ -167,3 +167,24 @@ func TestDeadRelayIsRoutedRound(t *testing.T) {
 		})
 	}
 }
+
+func TestPurgeForgetsTheSequenceNumberThatBreakLinkKeeps(t *testing.T) {
+	for wantUnknown, cut := range map[bool]func(*aodv.Router, nodes.ID){false: (*aodv.Router).BreakLink, true: (*aodv.Router).Purge} {
+		var last aodv.Message // the source's latest request
+		prepare := func(w *nodes.World) {
+			w.Engine.At(1500*engine.Millisecond, func() { cut(aodv.Of(w.Nodes[0]), 1) })
+			w.OnAir = func(sender *nodes.Node, f *nodes.Frame, _ int) {
+				if sender.ID == 0 && f.Class == nodes.RouteRequest {
+					last = *aodv.MessageIn(f)
+				}
+			}
+		}
+		result, err := scenariotest.Load(t, chain, "apps.a.stop=3", "routing.ttl_start=7").Run(t.Context(), scenarios.Options{Prepare: prepare})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if last.RequestID != 2 || last.UnknownSequence != wantUnknown || result.Metrics["apps.a.delivered"] != 3 {
+			t.Errorf("unknown sequence wanted %v: %+v, %v delivered", wantUnknown, last, result.Metrics["apps.a.delivered"])
+		}
+	}
+}
