@@ -144,7 +144,8 @@ func TestSlurm(t *testing.T) {
 		b.awaitState(id+"_1", "PENDING")
 		b.expect(b.command(b.sweep("", nil).Path, "sweep", "--out", "out", "--merge"), 1, "0 failed")
 		b.must(os.Remove(b.path("gate")))
-		b.expect(b.command("scontrol", "update", "JobId="+id+"_1", "StartTime=now"), 0)
+		// Slurm refuses the credential of a task that starts again within the second in which it was stopped.
+		b.expect(b.command("scontrol", "update", "JobId="+id+"_1", "StartTime=now+2"), 0)
 		b.expect(b.sweep("out", waiting, twoTasks...), 0, "with 1 tasks")
 		b.same(waiting, "out")
 		if made := b.records("out"); made != 6 {
