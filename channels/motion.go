@@ -14,7 +14,7 @@ type motion struct {
 	odometer, topSpeed float64
 	since              engine.Time
 
-	legs      []lanes.Legs
+	lanes.Motion
 	still     int32 // the slots from this one on move
 	grid      *Grid // of the movers, as they were at gridded on the odometer
 	gridded   float64
@@ -75,7 +75,7 @@ func (m *Medium) Move(s *Site, leg Leg) {
 }
 
 func (v *motion) setLeg(slot int32, leg *Leg) {
-	block, lane := &v.legs[blockOf(slot)], laneOf(slot)
+	block, lane := &v.Legs[blockOf(slot)], laneOf(slot)
 	origin := leg.At(0)
 	v.level = v.level && origin.Z == v.height && leg.Velocity.Z == 0
 	block.X[lane], block.VX[lane] = origin.X, leg.Velocity.X
@@ -84,7 +84,7 @@ func (v *motion) setLeg(slot int32, leg *Leg) {
 }
 
 func (v *motion) at(slot int32, seconds float64) Point {
-	block, lane := &v.legs[blockOf(slot)], laneOf(slot)
+	block, lane := &v.Legs[blockOf(slot)], laneOf(slot)
 	return Point{
 		block.X[lane] + float64(block.VX[lane]*seconds),
 		block.Y[lane] + float64(block.VY[lane]*seconds),
@@ -99,7 +99,7 @@ func (v *motion) travelled(now engine.Time) float64 {
 func (m *Medium) sealMotion(still int) {
 	v := m.motion
 	v.still = int32(still)
-	v.legs = make([]lanes.Legs, m.blocks())
+	v.Legs = make([]lanes.Legs, m.blocks())
 	v.level, v.height = true, m.radios[0].site.Position.Z
 	for _, r := range m.radios[:still] {
 		v.setLeg(r.slot, &Leg{From: r.site.Position})
@@ -224,7 +224,7 @@ func (r *Radio) appendMoving(signals []lanes.Links, l *links, now engine.Time) (
 	if l.moving.byLines {
 		s.X, s.Y = here.X, here.Y
 		s.Z, s.Level = here.Z, m.motion.level
-		signals, squared := lanes.Move(signals, shadows, m.motion.legs, s)
+		signals, squared := m.motion.Move(signals, shadows, s)
 		return signals, float64(squared)
 	}
 	eachSignal(shadows, func(slot int32, shadow *float32) {

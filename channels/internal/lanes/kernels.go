@@ -1,6 +1,9 @@
 package lanes
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // The assembly checks no bounds. These functions size what it writes, and the caller sees to it that each
 // Links.Block is an index of the blocks that it passes.
@@ -16,6 +19,7 @@ func (a *Air) grow(room int) {
 	a.slots = make([]int32, room)
 	a.signals = make([]float32, room)
 	a.released = make([]int32, room)
+	a.shortlist = make([]shortlisted, room/Width)
 }
 
 // Noticed returns the slots and the signals of the radios that the last kernel has reported, given their number.
@@ -26,7 +30,7 @@ func (a *Air) Noticed(n int) (slots []int32, signals []float32) { return a.slots
 func (a *Air) Add(links []Links, sign float64) (noticed int) {
 	a.reserve(links)
 	if vectors {
-		return addAVX2(a, links, sign)
+		return addVectors(a, links, sign)
 	}
 	return addPortable(a, links, sign)
 }
@@ -36,7 +40,7 @@ func (a *Air) Add(links []Links, sign float64) (noticed int) {
 func (a *Air) Begin(links []Links, f *Frame) (noticed int) {
 	a.reserve(links)
 	if vectors {
-		return beginAVX2(a, links, f)
+		return beginVectors(a, links, f)
 	}
 	return beginPortable(a, links, f)
 }
@@ -47,7 +51,7 @@ func (a *Air) End(links []Links, f *Frame) (noticed int, released []int32) {
 	a.reserve(links)
 	var freed int
 	if vectors {
-		noticed, freed = endAVX2(a, links, f)
+		noticed, freed = endVectors(a, links, f)
 	} else {
 		noticed, freed = endPortable(a, links, f)
 	}
@@ -58,7 +62,7 @@ func (a *Air) End(links []Links, f *Frame) (noticed int, released []int32) {
 func (a *Air) Exceed(links []Links, limit float64) (noticed int) {
 	a.reserve(links)
 	if vectors {
-		return exceedAVX2(a, links, limit)
+		return exceedVectors(a, links, limit)
 	}
 	return exceedPortable(a, links, limit)
 }
@@ -68,28 +72,30 @@ func (a *Air) Exceed(links []Links, limit float64) (noticed int) {
 func (a *Air) Busy(block int) uint64 {
 	end := min(block+MaskBlocks, len(a.Powers))
 	if vectors {
-		return busyAVX2(&a.Powers[block], &a.Receivers[block], end-block)
+		return busyVectors(&a.Powers[block], &a.Receivers[block], end-block)
 	}
 	return busyPortable(a, block, end)
 }
 
 // Move appends the mean signals at radios that move, given each link's shadowing. It also returns the squared
 // distance of the furthest that is decodable.
-func Move(to, shadows []Links, legs []Legs, s *Sender) (_ []Links, furthest float32) {
+func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float32) {
 	first := len(to)
-	to = slices.Grow(to, 2*len(shadows))[:first+len(shadows)]
-	if vectors {
-		spare := to[len(to) : len(to)+len(shadows)]
-		return to, moveAVX2(to[first:], spare, shadows, legs, s)
+	to = slices.Grow(to, len(shadows))[:first+len(shadows)]
+	if !vectors {
+		return to, movePortable(to[first:], shadows, m.Legs, s)
 	}
-	return to, movePortable(to[first:], shadows, legs, s)
+	if len(m.squares) <= len(shadows) { // a register may hold two rows
+		m.squares, m.gains = make([]row, 2*len(shadows)+1), make([]row, 2*len(shadows)+1)
+	}
+	return to, moveVectors(to[first:], m.squares, m.gains, shadows, m.Legs, s)
 }
 
 // Apply returns each signal times its link's gain. It reuses the room of to, which may be the links themselves.
 func (f *Fade) Apply(to, links []Links, keys [][Width]uint32) []Links {
 	to = slices.Grow(to[:0], len(links))[:len(links)]
 	if vectors {
-		fadeAVX2(to, links, keys, f)
+		fadeVectors(to, links, keys, f)
 	} else {
 		fadePortable(to, links, keys, f)
 	}
@@ -101,11 +107,11 @@ func (f *Fade) Apply(to, links []Links, keys [][Width]uint32) []Links {
 func Sort(strong, weak, from []Links, limits *Limits) (_, _ []Links) {
 	strong = slices.Grow(strong[:0], len(from))[:len(from)]
 	weak = slices.Grow(weak[:0], len(from))[:len(from)]
-	var strongCount, weakCount int
 	if vectors {
-		strongCount, weakCount = sortAVX2(strong, weak, from, limits)
-	} else {
-		strongCount, weakCount = sortPortable(strong, weak, from, limits)
+		const size = unsafe.Sizeof(Links{})
+		strongBytes, weakBytes := sortVectors(strong, weak, from, limits)
+		return strong[:uintptr(strongBytes)/size], weak[:uintptr(weakBytes)/size]
 	}
+	strongCount, weakCount := sortPortable(strong, weak, from, limits)
 	return strong[:strongCount], weak[:weakCount]
 }

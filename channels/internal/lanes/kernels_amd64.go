@@ -4,30 +4,34 @@ package lanes
 
 import "golang.org/x/sys/cpu"
 
-//go:generate go run -C kernelgen . -out ../avx2_amd64.s
+//go:generate go run -C kernelgen . -out ../kernels_amd64.s
 
-var vectors = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
-
-//go:noescape
-func addAVX2(air *Air, links []Links, sign float64) int
-
-//go:noescape
-func beginAVX2(air *Air, links []Links, f *Frame) int
+var (
+	vectors = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+	// avx512 is read by the kernels. The processors that have AVX-512 without VBMI2 lower their clock for it.
+	avx512 = cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VBMI2
+)
 
 //go:noescape
-func endAVX2(air *Air, links []Links, f *Frame) (noticed, released int)
+func addVectors(air *Air, links []Links, sign float64) int
 
 //go:noescape
-func exceedAVX2(air *Air, links []Links, limit float64) int
+func beginVectors(air *Air, links []Links, f *Frame) int
 
 //go:noescape
-func busyAVX2(powers *Powers, receivers *Receivers, blocks int) uint64
+func endVectors(air *Air, links []Links, f *Frame) (noticed, released int)
 
 //go:noescape
-func moveAVX2(to, squares, shadows []Links, legs []Legs, s *Sender) float32
+func exceedVectors(air *Air, links []Links, limit float64) int
 
 //go:noescape
-func fadeAVX2(to, links []Links, keys [][Width]uint32, f *Fade)
+func busyVectors(powers *Powers, receivers *Receivers, blocks int) uint64
 
 //go:noescape
-func sortAVX2(strong, weak, from []Links, limits *Limits) (strongCount, weakCount int)
+func moveVectors(to []Links, squares, gains []row, shadows []Links, legs []Legs, s *Sender) float32
+
+//go:noescape
+func fadeVectors(to, links []Links, keys [][Width]uint32, f *Fade)
+
+//go:noescape
+func sortVectors(strong, weak, from []Links, limits *Limits) (strongBytes, weakBytes int)

@@ -4,14 +4,16 @@ package lanes
 
 const vectors = false
 
+var avx512 = false
+
 // These are never called. They let kernels.go compile on every processor.
 var (
-	addAVX2    = addPortable
-	beginAVX2  = beginPortable
-	endAVX2    = endPortable
-	exceedAVX2 = exceedPortable
-	busyAVX2   func(powers *Powers, receivers *Receivers, blocks int) uint64
-	moveAVX2   func(to, squares, shadows []Links, legs []Legs, s *Sender) float32
-	fadeAVX2   = fadePortable
-	sortAVX2   = sortPortable
+	addVectors    = addPortable
+	beginVectors  = beginPortable
+	endVectors    = endPortable
+	exceedVectors = exceedPortable
+	busyVectors   func(powers *Powers, receivers *Receivers, blocks int) uint64
+	moveVectors   func(to []Links, squares, gains []row, shadows []Links, legs []Legs, s *Sender) float32
+	fadeVectors   = fadePortable
+	sortVectors   = sortPortable
 )

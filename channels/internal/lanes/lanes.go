@@ -1,5 +1,5 @@
 // Package lanes is the medium's inner loops. Radios are kept in blocks of eight, one in each lane, so that a
-// processor with AVX2 handles a block at once. Each kernel has a portable twin that gives the same bits.
+// processor with AVX2 or AVX-512 handles a block at once. Each kernel has a portable twin that gives the same bits.
 //
 // A power is a whole number of units. Totals stay under 2^53, so sums are exact in any order.
 package lanes
@@ -72,7 +72,12 @@ type Air struct {
 	signals []float32
 	// Those that End has released.
 	released []int32
+
+	shortlist []shortlisted
 }
+
+// shortlisted is a vector kernel's note of a block that has something to report. It means nothing once that returns.
+type shortlisted struct{ links, bits uintptr }
 
 // Frame says how receivers take a transmission.
 type Frame struct {
@@ -91,6 +96,16 @@ type Frame struct {
 
 // Legs is where a block of radios is: at X + VX * seconds, and so on.
 type Legs struct{ X, Y, Z, VX, VY, VZ [Width]float64 }
+
+// Motion is where all radios are.
+type Motion struct {
+	Legs []Legs
+
+	squares, gains []row // for work in progress
+}
+
+// row is room for a number for each lane.
+type row [Width]float32
 
 // LogOffset keeps the logarithms of all signals that matter positive.
 const LogOffset = 24

@@ -40,14 +40,24 @@ func anyRadios(random *rand.Rand) ([]Powers, []Receivers) {
 	return powers, receivers
 }
 
-func needVectors(t *testing.T) {
-	if !vectors {
-		t.Skip("this processor has no AVX2")
+func TestAllVersionsPutFramesOnTheAirAlike(t *testing.T) { withEachSet(t, testAir) }
+func TestAllVersionsWorkOutLinksAlike(t *testing.T)      { withEachSet(t, testLinks) }
+
+func withEachSet(t *testing.T, test func(*testing.T)) {
+	has512 := avx512
+	defer func() { avx512 = has512 }()
+	for name, wide := range map[string]bool{"AVX2": false, "AVX-512": true} {
+		avx512 = wide
+		t.Run(name, func(t *testing.T) {
+			if !vectors || wide && !has512 {
+				t.Skip("this processor has no " + name)
+			}
+			test(t)
+		})
 	}
 }
 
-func TestBothVersionsPutFramesOnTheAirAlike(t *testing.T) {
-	needVectors(t)
+func testAir(t *testing.T) {
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		powers, receivers := anyRadios(random)
@@ -85,8 +95,7 @@ func TestBothVersionsPutFramesOnTheAirAlike(t *testing.T) {
 	}
 }
 
-func TestBothVersionsWorkOutLinksAlike(t *testing.T) {
-	needVectors(t)
+func testLinks(t *testing.T) {
 	gains := new([2 * FadeHalf]float32)
 	for i := range gains {
 		gains[i] = float32(i+1) / FadeHalf
@@ -115,7 +124,7 @@ func TestBothVersionsWorkOutLinksAlike(t *testing.T) {
 		}
 		want := make([]Links, len(shadows))
 		wantFurthest := movePortable(want, shadows, legs, s)
-		got, furthest := Move(nil, shadows, legs, s)
+		got, furthest := (&Motion{Legs: legs}).Move(nil, shadows, s)
 		f := &Fade{gains, random.Uint32(), int32(random.Uint32()), random.Uint32(), random.Uint32()}
 		fadePortable(want, want, keys, f)
 		got = f.Apply(pick(random, nil, got), got, keys)

@@ -1,7 +1,8 @@
-// Kernelgen writes the AVX2 kernels of package lanes. Run it with `go generate ./channels/internal/lanes`.
+// Kernelgen writes the vector kernels of package lanes, each for AVX2 and for AVX-512 from one description.
+// Run it with `go generate ./channels/internal/lanes`.
 //
 // Each kernel gives the results of its twin in portable.go. None uses a fused multiply-add, which rounds differently.
-// Operands are in Go's order: VSUBPD(a, b, c) is c = b - a, and a comparison asks about b against a.
+// Operands are in Go's order: VSUBPD(a, b, c) is c = b - a.
 package main
 
 import (
@@ -11,13 +12,13 @@ import (
 func main() {
 	ConstraintExpr("!purego")
 	declareTypes()
-	add()
-	begin()
-	end()
-	exceed()
-	busy()
-	move()
-	fade()
-	sort()
+	kernel("add", "func(air *byte, links []byte, sign float64) int", add)
+	kernel("begin", "func(air *byte, links []byte, f *byte) int", begin)
+	kernel("end", "func(air *byte, links []byte, f *byte) (noticed, released int)", end)
+	kernel("exceed", "func(air *byte, links []byte, limit float64) int", exceed)
+	kernel("busy", "func(powers, receivers *byte, blocks int) uint64", busy)
+	kernel("move", "func(to, squares, gains, shadows, legs []byte, s *byte) float32", move)
+	kernel("fade", "func(to, links, keys []byte, f *byte)", fade)
+	kernel("sort", "func(strong, weak, from []byte, limits *byte) (strongBytes, weakBytes int)", sort)
 	Generate()
 }
