@@ -10,25 +10,41 @@ import (
 // A flood disturbs dozens of receivers a frame. This file sees to them by their lanes and their receptions, which
 // lie close together, and calls on a Radio only where that has more to do.
 
-// reception is what a radio has made of the frames that it has locked on to.
+// reception is what a radio has made of the frames that it has locked on to. It fills one cache line.
 type reception struct {
-	hazard  float64     // minus the log of the chance that the present frame is still whole
-	since   engine.Time // up to which hazard is counted, if that is after the frame's start
-	heard   engine.Time // spent on wanted frames of which its Draw was not told
+	hazard float64     // minus the log of the chance that the present frame is still whole
+	since  engine.Time // up to which hazard is counted, if that is after the frame's start
+
+	// Once the frame has met interference, and only its one curve is left to count, these spare a look at it.
+	curve  *Curve // nil until then
+	draw   float64
+	signal float32
+	lock   lanes.State
+
+	stream  engine.Stream // the radio's
+	heard   engine.Time   // spent on wanted frames of which its Draw was not told
 	address int32
 	damaged uint32 // frames that it took in, and that failed their checksum
 }
+
+func (x *reception) reset() { x.hazard, x.curve = 0, nil }
 
 // disturb sees to the radios that a kernel has reported, where the transmission's signal has just come or gone.
 func (t *Transmission) disturb(noticed int, sign float64, decodable bool) {
 	m, air := t.From.medium, &t.plane.Air
 	slots, signals := air.Noticed(noticed)
-	for i := range t.harmOthers(slots, signals, sign) {
-		slot, lane := slots[i], laneOf(slots[i])
-		before := air.Powers[blockOf(slot)].Total[lane] - sign*size(signals[i])
-		switch {
-		case sign < 0 && air.Receivers[blockOf(slot)].State[lane]>>lanes.FlagBits == t.lock>>lanes.FlagBits:
-			t.endReception(slot, before)
+	if t.From.modem.samples() { // elsewhere, carrier sense leaves few frames to be disturbed twice
+		slots = t.harmAgain(slots, signals, sign)
+	}
+	now := m.engine.Now()
+	for i, slot := range slots {
+		at := air.Lane(slot)
+		before := *at.Total() - sign*size(signals[i])
+		switch victim := m.transmissions[*at.State()>>lanes.FlagBits]; {
+		case victim == t && sign < 0:
+			t.endReception(slot, at, before)
+		case now >= victim.settled && before+*at.Total() < maxLevel:
+			victim.harm(&m.receptions[slot], at, before, now)
 		case decodable:
 			m.radios[slot].arrived(t, signals[i])
 		default:
@@ -41,37 +57,51 @@ func size(signal float32) level {
 	return level(math.Float32frombits(math.Float32bits(signal) &^ (1 << 31)))
 }
 
-// harmOthers sees to those that are locked on to another frame for good, as most are. It moves the rest to the front
-// of the lists, and returns how many they are. Its loop calls nothing, so that it stays in the registers.
-func (t *Transmission) harmOthers(slots []int32, signals []float32, sign float64) (left int) {
-	m, air := t.From.medium, &t.plane.Air
-	now := m.engine.Now()
+// harmAgain sees to those whose frame has been harmed before, as in a flood most have. It moves the rest to the front
+// of the lists, and returns their slots. Its loop calls nothing, so that it stays in the registers.
+func (t *Transmission) harmAgain(slots []int32, signals []float32, sign float64) []int32 {
+	m, powers := t.From.medium, t.plane.Powers
+	receptions, noise := m.receptions, m.noise
+	now, left := m.engine.Now(), 0
 	signals = signals[:len(slots)]
 	for i, slot := range slots {
-		rx, lane := &air.Receivers[blockOf(slot)], laneOf(slot)
-		victim, p := m.transmissions[rx.State[lane]>>lanes.FlagBits], &air.Powers[blockOf(slot)]
-		before := p.Total[lane] - sign*size(signals[i])
-		if now < victim.settled || victim == t || before+p.Total[lane] >= maxLevel {
+		x, p := &receptions[slot], &powers[blockOf(slot)]
+		before := p.Total[laneOf(slot)] - sign*size(signals[i])
+		if x.curve == nil || x.lock == t.lock || before >= maxLevel {
 			slots[left], signals[left] = slot, signals[i]
 			left++
 			continue
 		}
-		rx.State[lane] |= lanes.Unsettled
-		x, signal := &m.receptions[slot], level(rx.Signal[lane])
-		sinr, start := signal/(before-signal+m.noise), max(x.since, victim.Start)
-		if start < victim.preambleEnd {
-			start = x.harm(victim.base, sinr, start, min(victim.preambleEnd, now))
-		}
-		x.harm(victim.Curve, sinr, start, now)
-		if x.hazard > fatalHazard {
-			p.Alarm[lane] = noAlarm // more interference can do a lost frame no harm
+		x.harm(x.curve, level(x.signal)/(before-level(x.signal)+noise), x.since, now)
+		if x.lost() {
+			p.Alarm[laneOf(slot)] = noAlarm // more interference can do it no harm
 		}
 	}
-	return left
+	return slots[:left]
 }
 
-// fatalHazard leaves a frame less of a chance than the least draw.
-const fatalHazard = 37
+// harm is for a radio that is locked on to the frame for good, and whose total was the same until now.
+func (t *Transmission) harm(x *reception, at lanes.Lane, total level, now engine.Time) {
+	*at.State() |= lanes.Unsettled
+	if total > *at.Alarm() {
+		t.harmAt(x, level(*at.Signal()), total, now)
+	}
+	x.since = now
+	if now < t.preambleEnd || x.curve != nil {
+		return
+	}
+	x.curve, x.lock = t.Curve, t.lock
+	x.signal, x.draw = *at.Signal(), t.drawFor(x)
+}
+
+// harmAt adds the damage of a stretch, up to now, in which the total and the noise were steady.
+func (t *Transmission) harmAt(x *reception, signal, total level, now engine.Time) {
+	sinr, start := signal/(total-signal+t.From.medium.noise), max(x.since, t.Start)
+	if start < t.preambleEnd {
+		start = x.harm(t.base, sinr, start, min(t.preambleEnd, now))
+	}
+	x.harm(t.Curve, sinr, start, now)
+}
 
 // harm adds the damage of a stretch in which nothing changed, and returns its end.
 func (x *reception) harm(c *Curve, sinr float64, start, end engine.Time) engine.Time {
@@ -102,41 +132,50 @@ func (t *Transmission) harmUntil(slot int32, total level, now engine.Time) {
 	}
 }
 
-// survives draws from the frame and the receiver alone, so that one more listener changes no other's draws.
-func (t *Transmission) survives(slot int32) bool {
-	m := t.From.medium
-	hazard := m.receptions[slot].hazard
-	if hazard == 0 {
+// drawFor draws from the frame and the receiver alone, so that one more listener changes no other's draws.
+func (t *Transmission) drawFor(x *reception) float64 { return t.draws.Index(int(x.stream)).Uniform() }
+
+// lost reports whether a bound on the exponential shows that the frame does not survive.
+func (x *reception) lost() bool { return x.draw*(1+x.hazard) >= 1 }
+
+func (t *Transmission) survives(x *reception) bool {
+	if x.hazard == 0 {
 		return true
 	}
-	// The two bounds on the exponential settle most draws.
-	draw := t.draws.Index(int(m.streams[slot])).Uniform()
-	return draw*(1+hazard) < 1 && (draw < 1-hazard || draw < math.Exp(-hazard))
+	if x.curve == nil {
+		x.draw = t.drawFor(x)
+	}
+	return !x.lost() && (x.draw < 1-x.hazard || x.draw < math.Exp(-x.hazard))
 }
 
 // endReception is for a radio that is locked on to the frame, and that the kernel has not released.
-func (t *Transmission) endReception(slot int32, total level) {
+func (t *Transmission) endReception(slot int32, at lanes.Lane, total level) {
 	m := t.From.medium
-	p, rx := &t.plane.Powers[blockOf(slot)], &t.plane.Receivers[blockOf(slot)]
-	lane, x := laneOf(slot), &m.receptions[slot]
-	now := t.frame.End
-	if total > p.Alarm[lane] {
+	x, now := &m.receptions[slot], t.frame.End
+	switch {
+	case total <= *at.Alarm():
+	case total < maxLevel && t.settled != engine.Never:
+		t.harmAt(x, level(*at.Signal()), total, now)
+	default:
 		t.harmUntil(slot, total, now)
 	}
-	whole, quiet := !t.aborted && t.survives(slot), now
+	whole, quiet := !t.aborted && (x.hazard == 0 || t.survives(x)), now
 	if !whole {
 		quiet += t.From.modem.QuietAfterError
 	} else if t.To != x.address {
 		quiet += t.Reserve
 	}
-	rx.QuietSince[lane] = max(rx.QuietSince[lane], quiet)
+	if t.frame.Timed {
+		*at.QuietSince() = max(*at.QuietSince(), quiet)
+	}
 	wanted := t.To == Broadcast || t.To == x.address
-	if rx.State[lane]&(lanes.Followed|lanes.Sensing) != 0 || m.monitors > 0 && !wanted {
+	if *at.State()&(lanes.Followed|lanes.Sensing) != 0 || m.monitors > 0 && !wanted {
 		m.radios[slot].endFollowing(whole)
 		return
 	}
-	rx.State[lane] &= lanes.Flags &^ lockFlags
-	p.Alarm[lane], x.hazard = noAlarm, 0
+	*at.State() &= lanes.Flags &^ lockFlags
+	*at.Alarm() = noAlarm
+	x.reset()
 	if !wanted {
 		return
 	}

@@ -166,7 +166,7 @@ func (m *Medium) assignSlots(radios []*Radio) *Grid {
 		r.slot = int32(len(m.radios))
 		m.radios = append(m.radios, r)
 		m.streams = append(m.streams, r.site.Stream)
-		m.receptions = append(m.receptions, reception{address: r.address})
+		m.receptions = append(m.receptions, reception{address: r.address, stream: r.site.Stream})
 		m.sensitivities = append(m.sensitivities, float32(r.sensitivity))
 		for len(m.slots) <= int(r.address) {
 			m.slots = append(m.slots, noSlot)

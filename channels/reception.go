@@ -118,7 +118,7 @@ func (r *Radio) changed(before level) {
 	}
 	if before > *r.alarm {
 		t.harmUntil(r.slot, before, now)
-		if now-t.Start >= r.modem.CaptureWindow && !t.survives(r.slot) {
+		if now-t.Start >= r.modem.CaptureWindow && !t.survives(r.reception()) {
 			*r.alarm = noAlarm // more interference can do a lost frame no harm
 		}
 	}
@@ -161,7 +161,7 @@ func (r *Radio) handOver(t *Transmission, now engine.Time) {
 func (r *Radio) unlock() {
 	if r.is(lanes.Locked) {
 		r.busyUntil(r.medium.engine.Now())
-		r.reception().hazard = 0
+		r.reception().reset()
 	}
 	*r.state &= lanes.Flags &^ lockFlags
 	r.wanted, r.hearsOut = false, false

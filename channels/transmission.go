@@ -30,10 +30,11 @@ type Transmission struct {
 	From  *Radio
 	Start engine.Time
 
-	lock   lanes.State // of a receiver that is locked on to it
-	frame  lanes.Frame
-	stream engine.Stream
-	draws  engine.Indexer // of that stream
+	lock      lanes.State // of a receiver that is locked on to it
+	addressee int32       // its slot, if that is locked on and its Radio does not know; otherwise noSlot
+	frame     lanes.Frame
+	stream    engine.Stream
+	draws     engine.Indexer // of that stream
 	// Until settled, another signal can take a receiver from it. The base curve holds until preambleEnd.
 	settled, preambleEnd engine.Time
 	base                 *Curve
@@ -82,7 +83,7 @@ func (r *Radio) transmission(p *plane, limits *limits, powerDBm, watts float64) 
 	if n := len(m.free); n > 0 {
 		t, m.free = m.free[n-1], m.free[:n-1]
 	} else {
-		t = &Transmission{lock: lanes.State(len(m.transmissions))<<lanes.FlagBits | lanes.Locked}
+		t = &Transmission{lock: lanes.State(len(m.transmissions))<<lanes.FlagBits | lanes.Locked, addressee: noSlot}
 		t.finish = t.end
 		m.transmissions = append(m.transmissions, t)
 	}
@@ -183,15 +184,24 @@ func (t *Transmission) lockReceivers() {
 
 // address sets the addressee apart, which the kernel has taken for a bystander.
 func (t *Transmission) address(slot int32) {
-	rx, lane := &t.plane.Receivers[blockOf(slot)], laneOf(slot)
-	switch state := rx.State[lane]; {
-	case state&t.frame.Heeded != t.lock:
-	case state&lanes.Watched != 0:
+	switch at := t.plane.Lane(slot); {
+	case *at.State()&t.frame.Heeded != t.lock:
+	case *at.State()&lanes.Watched != 0:
 		t.From.medium.radios[slot].startFollowing(t)
 	default:
-		rx.State[lane] |= lanes.Unsettled
-		t.plane.Powers[blockOf(slot)].Alarm[lane] = t.From.tolerates.clean.total(level(rx.Signal[lane]))
+		*at.State() |= lanes.Unsettled
+		*at.Alarm() = t.From.tolerates.clean.total(level(*at.Signal()))
+		t.addressee = slot
 	}
+}
+
+// endAtAddressee spares the kernel its report, where the addressee is as address left it.
+func (t *Transmission) endAtAddressee() {
+	at := t.plane.Lane(t.addressee)
+	if *at.State() == t.lock|lanes.Unsettled {
+		t.endReception(t.addressee, at, *at.Total())
+	}
+	t.addressee = noSlot
 }
 
 // remove takes signals off the air, and lists the radios that have decoded the frame.
@@ -220,6 +230,9 @@ func (t *Transmission) end() {
 		t.frame.Whole = ^lanes.State(0)
 	}
 	earlier := len(m.decoded)
+	if t.addressee != noSlot {
+		t.endAtAddressee()
+	}
 	if sender.modem.samples() {
 		t.add(t.links.weak, -1) // when the channel fell quiet matters to no one
 	} else {
