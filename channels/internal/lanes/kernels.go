@@ -77,6 +77,14 @@ func (a *Air) Busy(block int) uint64 {
 	return busyPortable(a, block, end)
 }
 
+// roomFor returns a row for each block, and one more, since a register may hold two.
+func roomFor(rows []row, links []Links) []row {
+	if len(rows) > len(links) {
+		return rows
+	}
+	return make([]row, 2*len(links)+1)
+}
+
 // Move appends the mean signals at radios that move, given each link's shadowing. It also returns the squared
 // distance of the furthest that is decodable.
 func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float32) {
@@ -85,9 +93,7 @@ func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float
 	if !vectors {
 		return to, movePortable(to[first:], shadows, m.Legs, s)
 	}
-	if len(m.squares) <= len(shadows) { // a register may hold two rows
-		m.squares, m.gains = make([]row, 2*len(shadows)+1), make([]row, 2*len(shadows)+1)
-	}
+	m.squares, m.gains = roomFor(m.squares, shadows), roomFor(m.gains, shadows)
 	return to, moveVectors(to[first:], m.squares, m.gains, shadows, m.Legs, s)
 }
 
@@ -95,6 +101,7 @@ func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float
 func (f *Fade) Apply(to, links []Links, keys [][Width]uint32) []Links {
 	to = slices.Grow(to[:0], len(links))[:len(links)]
 	if vectors {
+		f.rows = roomFor(f.rows, links)
 		fadeVectors(to, links, keys, f)
 	} else {
 		fadePortable(to, links, keys, f)

@@ -1249,7 +1249,7 @@ label53:
 	RET
 
 // func moveVectors(to []byte, squares []byte, gains []byte, shadows []byte, legs []byte, s *byte) float32
-// Requires: AVX, AVX2, AVX512F, AVX512VL, SSE
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, SSE
 TEXT ·moveVectors(SB), NOSPLIT, $0-132
 	CMPB         ·avx512+0(SB), $0x00
 	JEQ          label58
@@ -1308,16 +1308,16 @@ label64:
 	VADDPD    (R9), Z4, Z4
 	VSUBPD    Z1, Z4, Z4
 	VMULPD    Z4, Z4, Z4
-	VMULPD    256(R9), Z0, Z5
-	VADDPD    64(R9), Z5, Z5
-	VSUBPD    Z2, Z5, Z5
-	VMULPD    Z5, Z5, Z5
-	VADDPD    Z4, Z5, Z4
-	VMULPD    320(R9), Z0, Z5
-	VADDPD    128(R9), Z5, Z5
-	VSUBPD    Z3, Z5, Z5
-	VMULPD    Z5, Z5, Z5
-	VADDPD    Z4, Z5, Z4
+	VMULPD    256(R9), Z0, Z7
+	VADDPD    64(R9), Z7, Z7
+	VSUBPD    Z2, Z7, Z7
+	VMULPD    Z7, Z7, Z7
+	VADDPD    Z4, Z7, Z4
+	VMULPD    320(R9), Z0, Z7
+	VADDPD    128(R9), Z7, Z7
+	VSUBPD    Z3, Z7, Z7
+	VMULPD    Z7, Z7, Z7
+	VADDPD    Z4, Z7, Z4
 	VCVTPD2PS Z4, Y4
 	VMOVUPS   Y4, (DX)(SI*1)
 	ADDQ      $0x20, SI
@@ -1332,44 +1332,45 @@ label59:
 	VBROADCASTSS ·logTerms+8(SB), Z2
 	VBROADCASTSS ·logTerms+12(SB), Z3
 	VBROADCASTSS ·logTerms+16(SB), Z4
-	VBROADCASTSS 32(CX), Z5
-	VBROADCASTSS 36(CX), Z6
-	VBROADCASTSS 40(CX), Z7
-	VBROADCASTSS 44(CX), Z8
-	VBROADCASTSS 48(CX), Z9
+	VBROADCASTSS 32(CX), Z7
+	VBROADCASTSS 36(CX), Z8
+	VBROADCASTSS 40(CX), Z9
+	VBROADCASTSS 44(CX), Z10
+	VBROADCASTSS 48(CX), Z11
 	XORL         AX, AX
 	CMPQ         AX, SI
 	JCC          label65
 
 label66:
-	VMOVUPS   (DX)(AX*1), Z10
-	VPANDD    repeated007fffff007fffff<>+0(SB), Z10, Z11
-	VPORD     repeated3f8000003f800000<>+0(SB), Z11, Z11
-	VSUBPS    repeated3f8000003f800000<>+0(SB), Z11, Z11
-	VPSRLD    $0x17, Z10, Z10
-	VPSUBD    repeated0000007f0000007f<>+0(SB), Z10, Z10
-	VCVTDQ2PS Z10, Z10
-	VMULPS    Z4, Z11, Z12
-	VADDPS    Z3, Z12, Z12
-	VMULPS    Z11, Z12, Z12
-	VADDPS    Z2, Z12, Z12
-	VMULPS    Z11, Z12, Z12
-	VADDPS    Z1, Z12, Z12
-	VMULPS    Z11, Z12, Z12
-	VADDPS    Z0, Z12, Z12
-	VMULPS    Z11, Z12, Z11
-	VADDPS    Z10, Z11, Z10
-	VMULPS    Z7, Z10, Z11
-	VADDPS    Z6, Z11, Z11
-	VMULPS    Z9, Z10, Z10
-	VADDPS    Z8, Z10, Z10
-	VMINPS    Z11, Z10, Z10
-	VMINPS    Z5, Z10, Z10
-	VMAXPS    repeated0000000000000000<>+0(SB), Z10, Z10
-	VMOVUPS   Z10, (BX)(AX*1)
-	ADDQ      $0x00000040, AX
-	CMPQ      AX, SI
-	JCS       label66
+	VMOVUPS      (DX)(AX*1), Y5
+	VINSERTF32X8 $0x01, 32(DX)(AX*1), Z5, Z5
+	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
+	VPORD        repeated3f8000003f800000<>+0(SB), Z12, Z12
+	VSUBPS       repeated3f8000003f800000<>+0(SB), Z12, Z12
+	VPSRLD       $0x17, Z5, Z13
+	VPSUBD       repeated0000007f0000007f<>+0(SB), Z13, Z13
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z4, Z12, Z14
+	VADDPS       Z3, Z14, Z14
+	VMULPS       Z12, Z14, Z14
+	VADDPS       Z2, Z14, Z14
+	VMULPS       Z12, Z14, Z14
+	VADDPS       Z1, Z14, Z14
+	VMULPS       Z12, Z14, Z14
+	VADDPS       Z0, Z14, Z14
+	VMULPS       Z12, Z14, Z12
+	VADDPS       Z13, Z12, Z12
+	VMULPS       Z9, Z12, Z13
+	VADDPS       Z8, Z13, Z13
+	VMULPS       Z11, Z12, Z12
+	VADDPS       Z10, Z12, Z12
+	VMINPS       Z13, Z12, Z12
+	VMINPS       Z7, Z12, Z12
+	VMAXPS       repeated0000000000000000<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, (BX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, SI
+	JCS          label66
 
 label65:
 	VBROADCASTSS ·expTerms+0(SB), Z0
@@ -1381,25 +1382,26 @@ label65:
 	JCC          label67
 
 label68:
-	VMOVUPS     (BX)(AX*1), Z4
-	VRNDSCALEPS $0x09, Z4, Z5
-	VSUBPS      Z5, Z4, Z4
-	VMULPS      Z3, Z4, Z6
-	VADDPS      Z2, Z6, Z6
-	VMULPS      Z4, Z6, Z6
-	VADDPS      Z1, Z6, Z6
-	VMULPS      Z4, Z6, Z6
-	VADDPS      Z0, Z6, Z6
-	VMULPS      Z4, Z6, Z4
-	VADDPS      repeated3f8000003f800000<>+0(SB), Z4, Z4
-	VCVTPS2DQ   Z5, Z5
-	VPSUBD      repeated0000001800000018<>+0(SB), Z5, Z5
-	VPSLLD      $0x17, Z5, Z5
-	VPADDD      Z4, Z5, Z4
-	VMOVUPS     Z4, (BX)(AX*1)
-	ADDQ        $0x00000040, AX
-	CMPQ        AX, SI
-	JCS         label68
+	VMOVUPS      (BX)(AX*1), Y6
+	VINSERTF32X8 $0x01, 32(BX)(AX*1), Z6, Z6
+	VRNDSCALEPS  $0x09, Z6, Z4
+	VSUBPS       Z4, Z6, Z5
+	VMULPS       Z3, Z5, Z7
+	VADDPS       Z2, Z7, Z7
+	VMULPS       Z5, Z7, Z7
+	VADDPS       Z1, Z7, Z7
+	VMULPS       Z5, Z7, Z7
+	VADDPS       Z0, Z7, Z7
+	VMULPS       Z5, Z7, Z5
+	VADDPS       repeated3f8000003f800000<>+0(SB), Z5, Z5
+	VCVTPS2DQ    Z4, Z4
+	VPSUBD       repeated0000001800000018<>+0(SB), Z4, Z4
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z5, Z4, Z4
+	VMOVUPS      Z4, (BX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, SI
+	JCS          label68
 
 label67:
 	MOVQ         to_base+0(FP), AX
@@ -1703,117 +1705,206 @@ DATA repeated0000001800000018<>+56(SB)/8, $0x0000001800000018
 GLOBL repeated0000001800000018<>(SB), RODATA|NOPTR, $64
 
 // func fadeVectors(to []byte, links []byte, keys []byte, f *byte)
-// Requires: AVX, AVX2, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	CMPB         ·avx512+0(SB), $0x00
 	JEQ          label84
-	MOVQ         to_base+0(FP), AX
-	MOVQ         keys_base+48(FP), CX
-	MOVQ         f+72(FP), DX
-	MOVQ         (DX), BX
-	VBROADCASTSS 8(DX), Y0
-	VBROADCASTSS 12(DX), Y1
-	VBROADCASTSS 16(DX), Y2
-	VBROADCASTSS 20(DX), Y3
-	MOVQ         links_base+24(FP), DX
-	MOVQ         links_len+32(FP), SI
-	IMUL3Q       $0x00000024, SI, SI
-	ADDQ         DX, SI
-	CMPQ         DX, SI
+	MOVQ         keys_base+48(FP), AX
+	MOVQ         f+72(FP), CX
+	MOVQ         24(CX), DX
+	XORL         BX, BX
+	VBROADCASTSS 8(CX), Y0
+	MOVQ         links_base+24(FP), SI
+	MOVQ         links_len+32(FP), DI
+	IMUL3Q       $0x00000024, DI, DI
+	ADDQ         SI, DI
+	CMPQ         SI, DI
 	JCC          label85
 
 label86:
-	IMUL3L     $0x00000020, 32(DX), DI
-	VPADDD     (CX)(DI*1), Y0, Y4
-	VPCMPGTD   Y1, Y4, K1
-	VBLENDMPS  Y3, Y2, K1, Y5
-	VPXORD     Y4, Y5, Y4
-	VPSRLD     $0x10, Y4, Y6
-	VPXORD     Y4, Y6, Y4
-	VPMULLD    repeated7feb352d7feb352d<>+0(SB), Y4, Y4
-	VPSRLD     $0x0f, Y4, Y6
-	VPXORD     Y4, Y6, Y4
-	VPMULLD    repeated846ca68b846ca68b<>+0(SB), Y4, Y4
-	VMOVUPS    repeated0000000000000000<>+0(SB), Y6
-	VPCMPEQD   Y0, Y0, Y7
-	VPSRLD     $0x10, Y4, Y8
-	VPXORD     Y4, Y8, Y4
-	VPSRLD     $0x01, Y4, Y8
-	VPMAXSD    repeated0000080000000800<>+0(SB), Y8, Y8
-	VCVTDQ2PS  Y8, Y8
-	VPSRLD     $0x0f, Y8, Y8
-	VPSUBD     repeated00008a0000008a00<>+0(SB), Y8, Y8
-	VPMINSD    repeated000013ff000013ff<>+0(SB), Y8, Y8
-	VPSLLD     $0x1f, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y4
-	VPANDD     repeated0000140000001400<>+0(SB), Y4, Y4
-	VPADDD     Y4, Y8, Y4
-	VGATHERDPS Y7, (BX)(Y4*4), Y6
-	VMULPS     (DX), Y6, Y4
-	VMOVUPS    Y4, (AX)
-	MOVL       32(DX), DI
-	MOVL       DI, 32(AX)
-	ADDQ       $0x00000024, AX
-	ADDQ       $0x00000024, DX
-	CMPQ       DX, SI
-	JCS        label86
+	IMUL3L  $0x00000020, 32(SI), R8
+	VPADDD  (AX)(R8*1), Y0, Y1
+	VMOVUPS Y1, (DX)(BX*1)
+	ADDQ    $0x20, BX
+	ADDQ    $0x00000024, SI
+	CMPQ    SI, DI
+	JCS     label86
 
 label85:
-	JMP label83
-
-label84:
-	MOVQ         to_base+0(FP), AX
-	MOVQ         keys_base+48(FP), CX
-	MOVQ         f+72(FP), DX
-	MOVQ         (DX), BX
-	VBROADCASTSS 8(DX), Y0
-	VBROADCASTSS 12(DX), Y1
-	VBROADCASTSS 16(DX), Y2
-	VBROADCASTSS 20(DX), Y3
-	MOVQ         links_base+24(FP), DX
-	MOVQ         links_len+32(FP), SI
-	IMUL3Q       $0x00000024, SI, SI
-	ADDQ         DX, SI
-	CMPQ         DX, SI
+	VBROADCASTSS 12(CX), Z0
+	VBROADCASTSS 16(CX), Z1
+	VBROADCASTSS 20(CX), Z4
+	XORL         AX, AX
+	CMPQ         AX, BX
 	JCC          label87
 
 label88:
-	IMUL3L     $0x00000020, 32(DX), DI
-	VPADDD     (CX)(DI*1), Y0, Y4
-	VPCMPGTD   Y1, Y4, Y5
-	VBLENDVPS  Y5, Y3, Y2, Y5
-	VPXOR      Y4, Y5, Y4
-	VPSRLD     $0x10, Y4, Y5
-	VPXOR      Y4, Y5, Y4
-	VPMULLD    repeated7feb352d7feb352d<>+0(SB), Y4, Y4
-	VPSRLD     $0x0f, Y4, Y5
-	VPXOR      Y4, Y5, Y4
-	VPMULLD    repeated846ca68b846ca68b<>+0(SB), Y4, Y4
-	VMOVUPS    repeated0000000000000000<>+0(SB), Y5
-	VPCMPEQD   Y0, Y0, Y6
-	VPSRLD     $0x10, Y4, Y7
-	VPXOR      Y4, Y7, Y4
-	VPSRLD     $0x01, Y4, Y7
-	VPMAXSD    repeated0000080000000800<>+0(SB), Y7, Y7
-	VCVTDQ2PS  Y7, Y7
-	VPSRLD     $0x0f, Y7, Y7
-	VPSUBD     repeated00008a0000008a00<>+0(SB), Y7, Y7
-	VPMINSD    repeated000013ff000013ff<>+0(SB), Y7, Y7
-	VPSLLD     $0x1f, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y4
-	VPAND      repeated0000140000001400<>+0(SB), Y4, Y4
-	VPADDD     Y4, Y7, Y4
-	VGATHERDPS Y6, (BX)(Y4*4), Y5
-	VMULPS     (DX), Y5, Y4
-	VMOVUPS    Y4, (AX)
-	MOVL       32(DX), DI
-	MOVL       DI, 32(AX)
-	ADDQ       $0x00000024, AX
-	ADDQ       $0x00000024, DX
-	CMPQ       DX, SI
-	JCS        label88
+	VMOVUPS      (DX)(AX*1), Y5
+	VINSERTF32X8 $0x01, 32(DX)(AX*1), Z5, Z5
+	VPCMPGTD     Z0, Z5, K1
+	VBLENDMPS    Z4, Z1, K1, Z2
+	VPXORD       Z5, Z2, Z6
+	VPSRLD       $0x10, Z6, Z7
+	VPXORD       Z6, Z7, Z6
+	VPMULLD      repeated7feb352d7feb352d<>+0(SB), Z6, Z6
+	VPSRLD       $0x0f, Z6, Z7
+	VPXORD       Z6, Z7, Z6
+	VPMULLD      repeated846ca68b846ca68b<>+0(SB), Z6, Z6
+	VPSRLD       $0x10, Z6, Z7
+	VPXORD       Z6, Z7, Z6
+	VPSRLD       $0x01, Z6, Z7
+	VPMAXSD      repeated0000080000000800<>+0(SB), Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VPSRLD       $0x0f, Z7, Z7
+	VPSUBD       repeated00008a0000008a00<>+0(SB), Z7, Z7
+	VPMINSD      repeated000013ff000013ff<>+0(SB), Z7, Z7
+	VPSLLD       $0x1f, Z6, Z6
+	VPSRAD       $0x1f, Z6, Z6
+	VPANDD       repeated0000140000001400<>+0(SB), Z6, Z6
+	VPADDD       Z6, Z7, Z6
+	VMOVUPS      Z6, (DX)(AX*1)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JCS          label88
 
 label87:
+	MOVQ   to_base+0(FP), AX
+	MOVQ   (CX), CX
+	MOVQ   links_base+24(FP), BX
+	MOVQ   links_len+32(FP), SI
+	IMUL3Q $0x00000024, SI, SI
+	ADDQ   BX, SI
+	CMPQ   BX, SI
+	JCC    label89
+
+label90:
+	MOVL        (DX), DI
+	VMOVSS      (CX)(DI*4), X3
+	MOVL        4(DX), DI
+	VINSERTPS   $0x10, (CX)(DI*4), X3, X3
+	MOVL        8(DX), DI
+	VINSERTPS   $0x20, (CX)(DI*4), X3, X3
+	MOVL        12(DX), DI
+	VINSERTPS   $0x30, (CX)(DI*4), X3, X3
+	MOVL        16(DX), DI
+	VMOVSS      (CX)(DI*4), X0
+	MOVL        20(DX), DI
+	VINSERTPS   $0x10, (CX)(DI*4), X0, X0
+	MOVL        24(DX), DI
+	VINSERTPS   $0x20, (CX)(DI*4), X0, X0
+	MOVL        28(DX), DI
+	VINSERTPS   $0x30, (CX)(DI*4), X0, X0
+	VINSERTF128 $0x01, X0, Y3, Y3
+	VMULPS      (BX), Y3, Y0
+	VMOVUPS     Y0, (AX)
+	MOVL        32(BX), DI
+	MOVL        DI, 32(AX)
+	ADDQ        $0x00000024, AX
+	ADDQ        $0x20, DX
+	ADDQ        $0x00000024, BX
+	CMPQ        BX, SI
+	JCS         label90
+
+label89:
+	JMP label83
+
+label84:
+	MOVQ         keys_base+48(FP), AX
+	MOVQ         f+72(FP), CX
+	MOVQ         24(CX), DX
+	XORL         BX, BX
+	VBROADCASTSS 8(CX), Y0
+	MOVQ         links_base+24(FP), SI
+	MOVQ         links_len+32(FP), DI
+	IMUL3Q       $0x00000024, DI, DI
+	ADDQ         SI, DI
+	CMPQ         SI, DI
+	JCC          label91
+
+label92:
+	IMUL3L  $0x00000020, 32(SI), R8
+	VPADDD  (AX)(R8*1), Y0, Y1
+	VMOVUPS Y1, (DX)(BX*1)
+	ADDQ    $0x20, BX
+	ADDQ    $0x00000024, SI
+	CMPQ    SI, DI
+	JCS     label92
+
+label91:
+	VBROADCASTSS 12(CX), Y0
+	VBROADCASTSS 16(CX), Y1
+	VBROADCASTSS 20(CX), Y3
+	XORL         AX, AX
+	CMPQ         AX, BX
+	JCC          label93
+
+label94:
+	VMOVUPS   (DX)(AX*1), Y4
+	VPCMPGTD  Y0, Y4, Y5
+	VBLENDVPS Y5, Y3, Y1, Y5
+	VPXOR     Y4, Y5, Y4
+	VPSRLD    $0x10, Y4, Y5
+	VPXOR     Y4, Y5, Y4
+	VPMULLD   repeated7feb352d7feb352d<>+0(SB), Y4, Y4
+	VPSRLD    $0x0f, Y4, Y5
+	VPXOR     Y4, Y5, Y4
+	VPMULLD   repeated846ca68b846ca68b<>+0(SB), Y4, Y4
+	VPSRLD    $0x10, Y4, Y5
+	VPXOR     Y4, Y5, Y4
+	VPSRLD    $0x01, Y4, Y5
+	VPMAXSD   repeated0000080000000800<>+0(SB), Y5, Y5
+	VCVTDQ2PS Y5, Y5
+	VPSRLD    $0x0f, Y5, Y5
+	VPSUBD    repeated00008a0000008a00<>+0(SB), Y5, Y5
+	VPMINSD   repeated000013ff000013ff<>+0(SB), Y5, Y5
+	VPSLLD    $0x1f, Y4, Y4
+	VPSRAD    $0x1f, Y4, Y4
+	VPAND     repeated0000140000001400<>+0(SB), Y4, Y4
+	VPADDD    Y4, Y5, Y4
+	VMOVUPS   Y4, (DX)(AX*1)
+	ADDQ      $0x00000020, AX
+	CMPQ      AX, BX
+	JCS       label94
+
+label93:
+	MOVQ   to_base+0(FP), AX
+	MOVQ   (CX), CX
+	MOVQ   links_base+24(FP), BX
+	MOVQ   links_len+32(FP), SI
+	IMUL3Q $0x00000024, SI, SI
+	ADDQ   BX, SI
+	CMPQ   BX, SI
+	JCC    label95
+
+label96:
+	MOVL        (DX), DI
+	VMOVSS      (CX)(DI*4), X2
+	MOVL        4(DX), DI
+	VINSERTPS   $0x10, (CX)(DI*4), X2, X2
+	MOVL        8(DX), DI
+	VINSERTPS   $0x20, (CX)(DI*4), X2, X2
+	MOVL        12(DX), DI
+	VINSERTPS   $0x30, (CX)(DI*4), X2, X2
+	MOVL        16(DX), DI
+	VMOVSS      (CX)(DI*4), X0
+	MOVL        20(DX), DI
+	VINSERTPS   $0x10, (CX)(DI*4), X0, X0
+	MOVL        24(DX), DI
+	VINSERTPS   $0x20, (CX)(DI*4), X0, X0
+	MOVL        28(DX), DI
+	VINSERTPS   $0x30, (CX)(DI*4), X0, X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	VMULPS      (BX), Y2, Y0
+	VMOVUPS     Y0, (AX)
+	MOVL        32(BX), DI
+	MOVL        DI, 32(AX)
+	ADDQ        $0x00000024, AX
+	ADDQ        $0x20, DX
+	ADDQ        $0x00000024, BX
+	CMPQ        BX, SI
+	JCS         label96
+
+label95:
 label83:
 	VZEROUPPER
 	RET
@@ -1882,7 +1973,7 @@ GLOBL repeated0000140000001400<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV
 TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label90
+	JEQ          label98
 	MOVQ         strong_base+0(FP), AX
 	MOVQ         weak_base+24(FP), CX
 	MOVQ         limits+72(FP), DX
@@ -1894,9 +1985,9 @@ TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	IMUL3Q       $0x00000024, BX, BX
 	ADDQ         DX, BX
 	CMPQ         DX, BX
-	JCC          label91
+	JCC          label99
 
-label92:
+label100:
 	VMOVUPS     (DX), Y2
 	VPANDD      repeated7fffffff7fffffff<>+0(SB), Y2, Y3
 	VRNDSCALEPS $0x08, Y3, Y3
@@ -1922,18 +2013,18 @@ label92:
 	CMOVQEQ     SI, CX
 	ADDQ        $0x00000024, DX
 	CMPQ        DX, BX
-	JCS         label92
+	JCS         label100
 
-label91:
+label99:
 	MOVQ strong_base+0(FP), DX
 	SUBQ DX, AX
 	MOVQ AX, strongBytes+80(FP)
 	MOVQ weak_base+24(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, weakBytes+88(FP)
-	JMP  label89
+	JMP  label97
 
-label90:
+label98:
 	MOVQ         strong_base+0(FP), AX
 	MOVQ         weak_base+24(FP), CX
 	MOVQ         limits+72(FP), DX
@@ -1945,9 +2036,9 @@ label90:
 	IMUL3Q       $0x00000024, BX, BX
 	ADDQ         DX, BX
 	CMPQ         DX, BX
-	JCC          label93
+	JCC          label101
 
-label94:
+label102:
 	VMOVUPS   (DX), Y2
 	VPAND     repeated7fffffff7fffffff<>+0(SB), Y2, Y3
 	VROUNDPS  $0x08, Y3, Y3
@@ -1973,9 +2064,9 @@ label94:
 	CMOVQEQ   SI, CX
 	ADDQ      $0x00000024, DX
 	CMPQ      DX, BX
-	JCS       label94
+	JCS       label102
 
-label93:
+label101:
 	MOVQ strong_base+0(FP), DX
 	SUBQ DX, AX
 	MOVQ AX, strongBytes+80(FP)
@@ -1983,7 +2074,7 @@ label93:
 	SUBQ AX, CX
 	MOVQ CX, weakBytes+88(FP)
 
-label89:
+label97:
 	VZEROUPPER
 	RET
 

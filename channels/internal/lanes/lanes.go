@@ -138,6 +138,8 @@ type Fade struct {
 	// A link whose key is above Turned has moved on to the next coherence time.
 	Turned        int32
 	Present, Next uint32 // keys of the two coherence times
+
+	rows []row // for work in progress
 }
 
 // Limits sort signals by strength.

@@ -125,7 +125,7 @@ func testLinks(t *testing.T) {
 		want := make([]Links, len(shadows))
 		wantFurthest := movePortable(want, shadows, legs, s)
 		got, furthest := (&Motion{Legs: legs}).Move(nil, shadows, s)
-		f := &Fade{gains, random.Uint32(), int32(random.Uint32()), random.Uint32(), random.Uint32()}
+		f := &Fade{gains, random.Uint32(), int32(random.Uint32()), random.Uint32(), random.Uint32(), nil}
 		fadePortable(want, want, keys, f)
 		got = f.Apply(pick(random, nil, got), got, keys)
 		if !slices.Equal(got, want) || furthest != wantFurthest {

@@ -12,6 +12,8 @@ type avx2 struct{}
 func (avx2) bytes() int             { return 32 }
 func (avx2) widest() reg.VecVirtual { return YMM() }
 
+func (avx2) loadRows(from Mem) Op { return loadSingles(from) }
+
 func (avx2) and(a, b Op) Op         { return binary(VPAND, a, b) }
 func (avx2) or(a, b Op) Op          { return binary(VPOR, a, b) }
 func (avx2) xor(a, b Op) Op         { return binary(VPXOR, a, b) }

@@ -12,6 +12,14 @@ type avx512 struct{}
 func (avx512) bytes() int             { return 64 }
 func (avx512) widest() reg.VecVirtual { return ZMM() }
 
+// loadRows takes each row apart, as one load of two stores must wait for them to reach the cache.
+func (avx512) loadRows(from Mem) Op {
+	rows := ZMM()
+	VMOVUPS(from, rows.AsY())
+	VINSERTF32X8(U8(1), from.Offset(rowBytes), rows, rows)
+	return rows
+}
+
 func (avx512) and(a, b Op) Op         { return apply(VPANDD, a, b) }
 func (avx512) or(a, b Op) Op          { return apply(VPORD, a, b) }
 func (avx512) xor(a, b Op) Op         { return apply(VPXORD, a, b) }

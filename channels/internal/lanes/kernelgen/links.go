@@ -68,8 +68,15 @@ func copyBlock(from, to record) {
 
 const rowBytes = 32 // of a block of singles
 
+// eachRow changes rows of numbers, as many at once as a register holds.
+func eachRow(from, to, bytes reg.Register, change func(Op) Op) {
+	at := zero()
+	loop(at, bytes, cpu.bytes(), func() {
+		VMOVUPS(change(cpu.loadRows(Mem{Base: from, Index: at, Scale: 1})), Mem{Base: to, Index: at, Scale: 1})
+	})
+}
+
 // move works in passes. One would be so long a chain of operations that the processor could not overlap blocks.
-// Those in the middle see only rows of numbers, and so take as many at once as a register holds.
 func move() {
 	legs, sender := slice("legs", "Legs"), pointer("s", "Sender")
 	squares, gains := Load(Param("squares").Base(), GP64()), Load(Param("gains").Base(), GP64())
@@ -86,25 +93,18 @@ func move() {
 	CMPB(sender.field("Level"), U8(0))
 	either(JEQ, measure(here[:2]), measure(here))
 
-	pass := func(from reg.Register, change func(Op) Op) {
-		at := zero()
-		loop(at, end, cpu.bytes(), func() {
-			before := into(cpu.widest(), VMOVUPS, Mem{Base: from, Index: at, Scale: 1})
-			VMOVUPS(change(before), Mem{Base: gains, Index: at, Scale: 1})
-		})
-	}
 	line := func(name string) func(Op) Op {
 		start, slope := everywhere(sender.field(name)), everywhere(sender.field(name+"Slope"))
 		return func(log Op) Op { return apply(VADDPS, start, apply(VMULPS, slope, log)) }
 	}
 	logTerms, most := polynomial("logTerms", 5), everywhere(sender.field("Most"))
 	near, far := line("Near"), line("Far")
-	pass(squares, func(squared Op) Op {
+	eachRow(squares, gains, end, func(squared Op) Op {
 		log := log2(squared, logTerms)
 		return apply(VMAXPS, single(0), apply(VMINPS, most, apply(VMINPS, near(log), far(log))))
 	})
 	expTerms := polynomial("expTerms", 4)
-	pass(gains, func(log Op) Op { return exp2(log, expTerms) })
+	eachRow(gains, gains, end, func(log Op) Op { return exp2(log, expTerms) })
 
 	to, at := slice("to", "Links"), zero()
 	furthest := into(YMM(), VMOVUPS, single(0))
@@ -133,25 +133,49 @@ func greatestOf(singles reg.VecVirtual) reg.Register {
 }
 
 func fade() {
-	to := slice("to", "Links")
 	keys, f := Load(Param("keys").Base(), GP64()), pointer("f", "Fade")
-	gains := f.address("Gains")
-	own, turned := f.single("Key"), f.single("Turned")
-	present, next := f.single("Present"), f.single("Next")
-	stir := func(hash Op, shift U8) Op { return cpu.xor(hash, apply(VPSRLD, shift, hash)) }
+	rows, end := f.address("rows"), zero()
+	own := f.single("Key")
 	eachLinks("links", func(links record) {
 		offset := GP64()
 		IMUL3L(U32(rowBytes), links.field("Block"), offset.As32())
-		key := apply(VPADDD, Mem{Base: keys, Index: offset, Scale: 1}, own)
+		VMOVUPS(apply(VPADDD, Mem{Base: keys, Index: offset, Scale: 1}, own), Mem{Base: rows, Index: end, Scale: 1})
+		ADDQ(U8(rowBytes), end)
+	})
+
+	turned := everywhere(f.field("Turned"))
+	present, next := everywhere(f.field("Present")), everywhere(f.field("Next"))
+	stir := func(hash Op, shift U8) Op { return cpu.xor(hash, apply(VPSRLD, shift, hash)) }
+	eachRow(rows, rows, end, func(key Op) Op {
 		hash := cpu.xor(key, cpu.choose(mask{cpu.compare(VPCMPGTD, turned, key)}, next, present))
 		hash = apply(VPMULLD, words(named("firstMultiplier")), stir(hash, 16))
 		hash = apply(VPMULLD, words(named("secondMultiplier")), stir(hash, 15))
-		gain := into(YMM(), VMOVUPS, single(0))
-		VGATHERDPS(apply(VPCMPEQD, own, own), Mem{Base: gains, Index: fadeIndex(stir(hash, 16)).(reg.Register), Scale: 4}, gain)
-		VMOVUPS(apply(VMULPS, links.field("Signal"), gain), to.field("Signal"))
+		return fadeIndex(stir(hash, 16))
+	})
+
+	to, gains := slice("to", "Links"), f.address("Gains")
+	eachLinks("links", func(links record) {
+		VMOVUPS(apply(VMULPS, links.field("Signal"), gather(gains, rows)), to.field("Signal"))
 		copyBlock(links, to)
 		to.advance()
+		ADDQ(U8(rowBytes), rows)
 	})
+}
+
+// gather looks up a row of indices one by one, which takes under half the time of the instruction for it.
+func gather(table, indices reg.Register) Op {
+	halves := [2]reg.VecVirtual{YMM(), YMM()}
+	for lane := range 8 {
+		index, half := GP64(), halves[lane/4].AsX()
+		MOVL(Mem{Base: indices, Disp: 4 * lane}, index.As32())
+		if value := (Mem{Base: table, Index: index, Scale: 4}); lane%4 == 0 {
+			VMOVSS(value, half)
+		} else {
+			VINSERTPS(U8(lane%4<<4), value, half, half)
+		}
+	}
+	VINSERTF128(U8(1), halves[1].AsX(), halves[0], halves[0])
+	return halves[0]
 }
 
 func fadeIndex(draw Op) Op {

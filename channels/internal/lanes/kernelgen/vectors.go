@@ -23,6 +23,7 @@ const blockBytes = 64 // of doubles
 type instructionSet interface {
 	bytes() int // of its widest registers
 	widest() reg.VecVirtual
+	loadRows(from Mem) Op // fills one, from blocks of singles that have just been stored
 
 	and(a, b Op) Op
 	or(a, b Op) Op
