@@ -56,7 +56,7 @@ func (r *Router) handleRequest(m *Message, from nodes.ID) {
 	if r.blacklists(from, now) {
 		return
 	}
-	r.updateNeighbour(from, settings.ActiveRouteTimeout)
+	r.renewNeighbour(from)
 	if r.hasSeen(m, now) || m.Hops == 255 {
 		return
 	}

@@ -20,7 +20,7 @@ type hooks struct {
 func (r *Router) hooked() *hooks {
 	if r.hooks == nil {
 		r.hooks = new(hooks)
-		r.network.shortcuts = nil
+		r.network.closeLedger()
 	}
 	return r.hooks
 }

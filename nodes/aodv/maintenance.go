@@ -46,7 +46,7 @@ func (r *Router) addToBlacklist(neighbour nodes.ID) {
 	until := now + engine.Time(r.settings.RequestRetries)*r.settings.netTraversal()
 	r.blacklist = slices.DeleteFunc(r.blacklist, func(b deadline) bool { return b.until <= now })
 	r.blacklist = append(r.blacklist, deadline{neighbour, until})
-	r.dropShortcut(neighbour)
+	r.find(neighbour) // takes the route back from the ledger, which knows no blacklist
 }
 
 // linkFailed breaks the frame's link. Its packet is lost, unless it is salvaged.

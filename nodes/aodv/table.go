@@ -16,6 +16,7 @@ type route struct {
 	// learned is set while the route is the one that came with its sequence number. Only such a route is
 	// offered to others, and only its loss raises the number. A neighbour that is merely heard has none.
 	learned bool
+	lent    bool // whether the ledger has when it expires
 	// precursor is the neighbour that forwards through this node, nobody, or Broadcast for several.
 	precursor   nodes.ID
 	destination nodes.ID
@@ -59,7 +60,13 @@ func (t *table) slot(destination nodes.ID) *tableSlot {
 // find returns the entry for a destination, or nil. Routes have no timers: they lapse when next looked at.
 func (r *Router) find(destination nodes.ID) *route {
 	entry := r.table.slot(destination).route
-	if entry != nil && entry.valid && entry.expires <= r.engine.Now() {
+	if entry == nil {
+		return nil
+	}
+	if entry.lent {
+		r.takeBack(entry)
+	}
+	if entry.valid && entry.expires <= r.engine.Now() {
 		entry.invalidate(entry.expires)
 	}
 	return entry
@@ -93,8 +100,10 @@ func (r *Router) rebuild() {
 	old := r.table.slots
 	stale := r.engine.Now() - r.settings.deletePeriod()
 	for i, s := range old {
+		if s.route != nil && s.route.lent {
+			r.takeBack(s.route)
+		}
 		if s.route != nil && max(s.route.expires, s.route.requestsExpire) < stale {
-			r.dropShortcut(s.destination)
 			r.network.routes.Put(s.route)
 			old[i].route = nil
 			r.table.used--
