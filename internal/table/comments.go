@@ -49,7 +49,7 @@ func (t *Table) takeComments(comments []Row) error {
 			continue
 		}
 		t.comments = append(t.comments, comment)
-		rows, err := split(strings.TrimLeft(text, " "), t.separator)
+		rows, err := split(strings.TrimLeft(text, " "), t.separator, sampleLines)
 		if err != nil || len(rows) != 1 || len(rows[0].Cells) != len(first.Cells) {
 			continue
 		}

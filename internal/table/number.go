@@ -46,12 +46,24 @@ func (t *Table) Numbers(row Row, from int) ([]float64, error) {
 
 // ParseNumber reads one finite number with a decimal point or comma.
 func ParseNumber(text string) (value float64, ok bool) {
-	if !startsLikeNumber(text) || strings.ContainsAny(text, "_xX") {
-		return 0, false
+	if !isPlain(text) {
+		if !startsLikeNumber(text) || strings.ContainsAny(text, "_xX") {
+			return 0, false
+		}
+		text = strings.ReplaceAll(strings.Replace(text, ",", ".", 1), "\u2212", "-")
 	}
-	text = strings.Replace(text, ",", ".", 1)
-	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "\u2212", "-"), 64)
+	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil && !math.IsInf(value, 0)
+}
+
+// isPlain reports whether a cell has only digits and points, as most have.
+func isPlain(cell string) bool {
+	for i := range len(cell) {
+		if cell[i]-'0' > 9 && cell[i] != '.' {
+			return false
+		}
+	}
+	return cell != ""
 }
 
 func isNumber(cell string) bool {

@@ -22,9 +22,9 @@ func findSeparator(text string) rune {
 	best, bestShare := '\t', 0.0
 	for _, separator := range "\t;, " {
 		// A bad quote is reported when the whole text is split; the rows before it are enough here.
-		rows, _ := split(sample, separator)
+		rows, _ := split(sample, separator, sampleLines)
 		numbers, cells := 0, 0
-		for _, row := range rows[:min(len(rows), sampleLines)] {
+		for _, row := range rows {
 			numbers += countCells(row, isNumber)
 			cells += countCells(row, func(cell string) bool { return strings.ContainsAny(cell, "0123456789") })
 		}
@@ -45,11 +45,11 @@ func isUnderNames(rows []Row) bool {
 	names := rows[0].Cells
 	isOtherWidth := func(row Row) bool { return len(row.Cells) != len(names) }
 	return len(names) > 1 && countCells(rows[0], isMeantAsNumber) == 0 &&
-		!slices.ContainsFunc(rows[:min(len(rows), sampleLines)], isOtherWidth)
+		!slices.ContainsFunc(rows, isOtherWidth)
 }
 
-// split returns the rows that are not blank, up to the first error.
-func split(text string, separator rune) ([]Row, error) {
+// split returns the rows that are not blank, up to the first error or the most that are wanted.
+func split(text string, separator rune, most int) ([]Row, error) {
 	if separator == ' ' {
 		text = strings.ReplaceAll(text, "\t", " ")
 	}
@@ -61,7 +61,7 @@ func split(text string, separator rune) ([]Row, error) {
 	reader.FieldsPerRecord = -1
 	reader.TrimLeadingSpace = separator != '\t' // which would swallow empty cells
 	var rows []Row
-	for {
+	for len(rows) < most {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return rows, nil
@@ -85,4 +85,5 @@ func split(text string, separator rune) ([]Row, error) {
 			rows = append(rows, Row{Line: line, Cells: cells[:used]})
 		}
 	}
+	return rows, nil
 }

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -75,7 +76,7 @@ func Parse(text string) (*Table, error) {
 			FormatOf(text))
 	}
 	t := &Table{separator: findSeparator(text)}
-	rows, err := split(text, t.separator)
+	rows, err := split(text, t.separator, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}

@@ -45,14 +45,15 @@ func (c *Command) Mentions(words ...string) bool {
 	return false
 }
 
-// Each calls visit for each command, and puts its line before any error.
+// Each calls visit for each command, which it must not keep, and puts its line before any error.
 func Each(text string, visit func(c *Command) error) error {
 	inScript := strings.Contains(text, "new Simulator")
 	number, depth := 0, 0
+	var c Command
 	for line := range strings.Lines(text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
-		c := Command{Row: table.Row{Line: number}, Text: strings.TrimSpace(line), InScript: inScript, Nested: depth > 0}
+		c = Command{Row: table.Row{Line: number}, Text: strings.TrimSpace(line), InScript: inScript, Nested: depth > 0}
 		if len(line) > longestLine {
 			return c.Errorf("longer than the limit of %d bytes", longestLine)
 		}

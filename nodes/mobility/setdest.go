@@ -22,7 +22,7 @@ func follow(commands []command) (track, error) {
 				commands[0].line, 'X'+axis)
 		}
 	}
-	var w walker
+	w := walker{legs: make(track, 0, 2*len(commands))}
 	for i, c := range commands {
 		before := commands[max(i-1, 0)]
 		switch {
