@@ -1,19 +1,23 @@
 package aodv
 
 import (
+	"cmp"
 	"encoding/binary"
 	"net"
-
-	"github.com/gopacket/gopacket"
-	"github.com/gopacket/gopacket/layers"
+	"slices"
 
 	"fogwar/engine"
+	"fogwar/internal/octets"
 	"fogwar/nodes"
 )
 
 const (
 	aodvPort    = 654
 	discardPort = 9
+
+	etherIPv4   = 0x0800
+	protocolUDP = 17
+	udpBytes    = 8
 )
 
 // The types of message (section 5). A hello is a reply about its sender.
@@ -26,7 +30,7 @@ const (
 // EncodePacket implements nodes.PacketEncoder.
 func (r *Router) EncodePacket(f *nodes.Frame, format nodes.FrameFormat) (nodes.Payload, error) {
 	ttl := f.TimeToLive()
-	port := layers.UDPPort(discardPort)
+	port := discardPort
 	if m := MessageIn(f); m != nil {
 		ttl, port = max(m.TTL, 1), aodvPort
 	}
@@ -37,22 +41,19 @@ func (r *Router) EncodePacket(f *nodes.Frame, format nodes.FrameFormat) (nodes.P
 	if err != nil {
 		return nodes.Payload{}, err
 	}
-	ip := &layers.IPv4{
-		Version:  4,
-		Id:       uint16(f.Number),
-		TTL:      ttl,
-		Protocol: layers.IPProtocolUDP,
-		SrcIP:    address(f.Source),
-		DstIP:    address(f.Destination),
-	}
-	udp := &layers.UDP{SrcPort: port, DstPort: port}
-	if err := udp.SetNetworkLayerForChecksum(ip); err != nil {
-		return nodes.Payload{}, err
-	}
-	packet := gopacket.NewSerializeBuffer()
-	options := gopacket.SerializeOptions{FixLengths: true, ComputeChecksums: true}
-	err = gopacket.SerializeLayers(packet, options, ip, udp, gopacket.Payload(body))
-	return nodes.Payload{EtherType: uint16(layers.EthernetTypeIPv4), Bytes: packet.Bytes()}, err
+	addresses := slices.Concat(address(f.Source), address(f.Destination))
+	const versionAndLength = 0x4500
+	ip := octets.Big(versionAndLength, udpIPBytes+len(body), int(f.Number), 0, int(ttl)<<8|protocolUDP)
+	ip = slices.Concat(ip, octets.Big(octets.Checksum(ip, addresses)), addresses)
+	return nodes.Payload{EtherType: etherIPv4, Bytes: append(ip, datagram(addresses, port, body)...)}, nil
+}
+
+// datagram follows RFC 768, in which a checksum of 0 stands for none.
+func datagram(addresses []byte, port int, body []byte) []byte {
+	length := udpBytes + len(body)
+	header := octets.Big(port, port, length)
+	sum := octets.Checksum(addresses, octets.Big(protocolUDP, length), header, body)
+	return slices.Concat(header, octets.Big(cmp.Or(sum, 0xffff)), body)
 }
 
 // address gives node N the address 10.0.0.1 plus N.

@@ -7,7 +7,7 @@ import (
 	"fogwar/nodes/mac"
 )
 
-// wpanLinkType is IEEE 802.15.4 with its checksum, for which gopacket has no layer.
+// wpanLinkType is IEEE 802.15.4 with its checksum.
 const wpanLinkType = 195
 
 // Bits of the frame control field.

@@ -4,9 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/gopacket/gopacket"
-
 	"fogwar/engine"
+	"fogwar/internal/octets"
 	"fogwar/nodes"
 )
 
@@ -64,12 +63,12 @@ func encodeData(f *nodes.Frame, length int) (nodes.Payload, error) {
 	}
 	data := append(way.headers(true), nhcUDP, 0x11)
 	body, err := f.AppendBody(nil, length-len(data)-2)
-	udp := slices.Concat(words(udpPort, udpPort, 8+len(body), 0), body)
+	udp := slices.Concat(octets.Big(udpPort, udpPort, 8+len(body), 0), body)
 	sum := checksum(address(global, f.Source), address(global, f.Destination), udpNumber, udp)
 	if sum == 0 { // which would mean that there is none
 		sum = ^sum
 	}
-	return nodes.Payload{EtherType: etherLoWPAN, Bytes: slices.Concat(data, words(int(sum)), body)}, err
+	return nodes.Payload{EtherType: etherLoWPAN, Bytes: slices.Concat(data, octets.Big(int(sum)), body)}, err
 }
 
 // way is what the IPv6 headers of a packet that crosses several links say.
@@ -84,14 +83,14 @@ type way struct {
 func (w *way) headers(udp bool) []byte {
 	const optionType, routeType, elided = 0x63, 3, 0xee // all but 2 bytes of each address are elided
 	to, dispatch := w.destination, byte(nhcHopByHop)
-	extension := slices.Concat([]byte{optionType, 4, w.option.Flags, 0}, words(int(w.option.Rank)))
+	extension := slices.Concat([]byte{optionType, 4, w.option.Flags, 0}, octets.Big(int(w.option.Rank)))
 	if len(w.route) > 1 {
 		to, dispatch = w.next, nhcRouting
 		at := max(0, slices.Index(w.route, w.next))
 		padding := sourceRouteBytes(len(w.route)) - 2*(len(w.route)-1)
 		extension = []byte{routeType, byte(len(w.route) - 1 - at), elided, byte(padding << 4), 0, 0}
 		for _, hop := range slices.Concat(w.route[:at], w.route[at+1:]) {
-			extension = append(extension, words(int(hop))...)
+			extension = append(extension, octets.Big(int(hop))...)
 		}
 		extension = append(extension, make([]byte, padding)...)
 	}
@@ -100,7 +99,7 @@ func (w *way) headers(udp bool) []byte {
 		chain = []byte{dispatch | nhcCompressed}
 	}
 	return slices.Concat([]byte{iphcRouted, inContext, byte(max(1, nodes.DefaultHopLimit-w.hops))},
-		words(int(w.source), int(to)), chain, []byte{byte(len(extension))}, extension)
+		octets.Big(int(w.source), int(to)), chain, []byte{byte(len(extension))}, extension)
 }
 
 // appendICMP fills the length, which a MAC may have padded, with Pad1 options (6.7.2).
@@ -156,11 +155,12 @@ func (r *Router) encodeDIO(m *Message) []byte {
 		exponent++
 	}
 	dodag := address(global, r.dodagID())
-	data := slices.Concat([]byte{0, byte(m.Version)}, words(int(m.Rank)), []byte{mode << 3, byte(m.DTSN), 0, 0}, dodag,
+	data := slices.Concat([]byte{0, byte(m.Version)}, octets.Big(int(m.Rank)),
+		[]byte{mode << 3, byte(m.DTSN), 0, 0}, dodag,
 		option(configurationOption, []byte{0, byte(s.DIODoublings), exponent, byte(*s.DIORedundancy)},
-			words(*s.MaxRankIncrease, s.MinHopRankIncrease, objective, int(s.RouteLifetime/lifetimeUnit),
+			octets.Big(*s.MaxRankIncrease, s.MinHopRankIncrease, objective, int(s.RouteLifetime/lifetimeUnit),
 				int(lifetimeUnit/engine.Second))),
-		option(prefixOption, []byte{64, autonomous}, words(forever, forever, forever, forever, 0, 0),
+		option(prefixOption, []byte{64, autonomous}, octets.Big(forever, forever, forever, forever, 0, 0),
 			dodag[:8], make([]byte, 8)))
 	if size := r.network.proofBytes; size > 0 {
 		data = append(data, option(proofOption, slices.Repeat([]byte{byte(m.Signed)}, size-optionBytes))...)
@@ -191,21 +191,12 @@ func (r *Router) dodagID() nodes.ID { return r.network.roots[0].node.ID }
 // address returns the IPv6 address that derives from a short one (RFC 6282, 3.2.2).
 func address(prefix int, node nodes.ID) []byte {
 	if node == nodes.Broadcast {
-		return words(0xff02, 0, 0, 0, 0, 0, 0, allRPLNodes)
+		return octets.Big(0xff02, 0, 0, 0, 0, 0, 0, allRPLNodes)
 	}
-	return words(prefix, 0, 0, 0, 0, 0x00ff, 0xfe00, int(node))
-}
-
-// words returns the low 16 bits of each value, in network order.
-func words(values ...int) (data []byte) {
-	for _, value := range values {
-		data = binary.BigEndian.AppendUint16(data, uint16(value))
-	}
-	return data
+	return octets.Big(prefix, 0, 0, 0, 0, 0x00ff, 0xfe00, int(node))
 }
 
 // checksum is that of a message under IPv6's pseudo-header (RFC 8200, 8.1).
 func checksum(source, destination []byte, protocol int, message []byte) uint16 {
-	covered := slices.Concat(source, destination, words(0, len(message), 0, protocol), message)
-	return gopacket.FoldChecksum(gopacket.ComputeChecksum(covered, 0))
+	return uint16(octets.Checksum(source, destination, octets.Big(0, len(message), 0, protocol), message))
 }

@@ -4,13 +4,9 @@ package capture
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"io"
-	"time"
-
-	"github.com/gopacket/gopacket"
-	"github.com/gopacket/gopacket/layers"
-	"github.com/gopacket/gopacket/pcapgo"
 
 	"fogwar/engine"
 	"fogwar/nodes"
@@ -20,7 +16,21 @@ import (
 var ErrNoRadio = errors.New("no node has a radio with frames of a standard form, " +
 	"so there are no real frames to capture")
 
-const snapLength = 65535
+// fileHeader and frameHeader are those of the pcap format. Package pcapgo would write them, but it brings gopacket's
+// layers, whose tables slow every start and every collection of garbage.
+type fileHeader struct {
+	Magic                uint32
+	Major, Minor         uint16
+	_                    [2]uint32
+	SnapLength, LinkType uint32
+}
+
+type frameHeader struct{ Seconds, Nanoseconds, Captured, Length uint32 }
+
+const (
+	nanosecondMagic = 0xa1b23c4d
+	snapLength      = 65535
+)
 
 // Capture records the frames of a run.
 type Capture struct {
@@ -28,7 +38,7 @@ type Capture struct {
 	Frames, Wired int64
 
 	out    *bufio.Writer
-	writer *pcapgo.Writer // nil until the first world has a radio
+	opened bool // once a world has had a radio
 	start  engine.Time    // of the episode, as episodes follow one another
 }
 
@@ -53,13 +63,14 @@ func (c *Capture) Watch(w *nodes.World) {
 
 // open writes the file's header. A world's radios are all of one kind, so the first tells the type of link.
 func (c *Capture) open(w *nodes.World) error {
-	if c.writer != nil {
+	if c.opened {
 		return nil
 	}
 	for _, n := range w.Nodes {
 		if link, ok := n.Link.(nodes.FrameEncoder); ok {
-			c.writer = pcapgo.NewWriterNanos(c.out)
-			return c.writer.WriteFileHeader(snapLength, layers.LinkType(link.FrameFormat().LinkType))
+			c.opened = true
+			return binary.Write(c.out, binary.LittleEndian, fileHeader{Magic: nanosecondMagic, Major: 2, Minor: 4,
+				SnapLength: snapLength, LinkType: uint32(link.FrameFormat().LinkType)})
 		}
 	}
 	return ErrNoRadio
@@ -79,8 +90,13 @@ func (c *Capture) write(sender *nodes.Node, f *nodes.Frame, retry int) error {
 		return err
 	}
 	c.Frames++
-	at := time.Unix(0, int64(c.start+sender.World.Engine.Now()))
-	return c.writer.WritePacket(gopacket.CaptureInfo{Timestamp: at, CaptureLength: len(frame), Length: len(frame)}, frame)
+	at, length := c.start+sender.World.Engine.Now(), uint32(len(frame))
+	header := frameHeader{uint32(at / engine.Second), uint32(at % engine.Second), length, length}
+	if err := binary.Write(c.out, binary.LittleEndian, header); err != nil {
+		return err
+	}
+	_, err = c.out.Write(frame)
+	return err
 }
 
 func payloadOf(sender *nodes.Node, f *nodes.Frame, format nodes.FrameFormat) (nodes.Payload, error) {
