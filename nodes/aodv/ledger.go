@@ -10,6 +10,9 @@ const (
 	nodesPerRequest = 64   // whose times cost as much to make as they save on one request
 )
 
+// inLedger is the expiry of a route that is lent.
+const inLedger engine.Time = -1
+
 // ledger holds when direct routes to neighbours expire, so that one request renews them in one row of memory.
 // A route is lent to it only while nothing else has to know that the neighbour was heard. Any look at the route
 // takes it back.
@@ -54,7 +57,6 @@ func (net *network) closeLedger() {
 func (r *Router) takeBack(entry *route) {
 	expiry := &r.network.expiries[entry.destination][r.node.ID]
 	entry.expires, *expiry = *expiry, 0
-	entry.lent = false
 }
 
 // renewNeighbour is updateNeighbour for the sender of a request.
@@ -72,6 +74,6 @@ func (r *Router) renewNeighbour(neighbour nodes.ID) {
 	}
 	searching := r.searchFor(neighbour) != nil // sending its packets may call anything
 	if entry := r.updateNeighbour(neighbour, life); !searching {
-		*expiry, entry.lent = entry.expires, true
+		*expiry, entry.expires = entry.expires, inLedger
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 // route is all that a node knows about one other.
 type route struct {
-	expires  engine.Time // if valid; otherwise when it was last needed
+	expires  engine.Time // if valid; otherwise when it was last needed. Or it is inLedger
 	next     nodes.ID
 	sequence uint32
 	hops     uint8
@@ -16,7 +16,6 @@ type route struct {
 	// learned is set while the route is the one that came with its sequence number. Only such a route is
 	// offered to others, and only its loss raises the number. A neighbour that is merely heard has none.
 	learned bool
-	lent    bool // whether the ledger has when it expires
 	// precursor is the neighbour that forwards through this node, nobody, or Broadcast for several.
 	precursor   nodes.ID
 	destination nodes.ID
@@ -60,16 +59,20 @@ func (t *table) slot(destination nodes.ID) *tableSlot {
 // find returns the entry for a destination, or nil. Routes have no timers: they lapse when next looked at.
 func (r *Router) find(destination nodes.ID) *route {
 	entry := r.table.slot(destination).route
-	if entry == nil {
-		return nil
-	}
-	if entry.lent {
-		r.takeBack(entry)
-	}
-	if entry.valid && entry.expires <= r.engine.Now() {
-		entry.invalidate(entry.expires)
+	if entry != nil && entry.valid && entry.expires <= r.engine.Now() {
+		r.review(entry)
 	}
 	return entry
+}
+
+// review is for a valid route that has lapsed, or that the ledger has.
+func (r *Router) review(entry *route) {
+	if entry.expires == inLedger {
+		r.takeBack(entry)
+	}
+	if entry.expires <= r.engine.Now() {
+		entry.invalidate(entry.expires)
+	}
 }
 
 // active returns the valid route to a destination, or nil.
@@ -100,7 +103,7 @@ func (r *Router) rebuild() {
 	old := r.table.slots
 	stale := r.engine.Now() - r.settings.deletePeriod()
 	for i, s := range old {
-		if s.route != nil && s.route.lent {
+		if s.route != nil && s.route.expires == inLedger {
 			r.takeBack(s.route)
 		}
 		if s.route != nil && max(s.route.expires, s.route.requestsExpire) < stale {
