@@ -150,12 +150,12 @@ func (c *contest) drop(bit uint64) {
 	}
 }
 
-// reviewContests follows the start or the end of the transmission.
+// reviewContests follows the start of the transmission, or its end.
 func (t *Transmission) reviewContests() {
 	p := t.plane
 	if len(p.contests) <= fewContests {
-		for index := range int32(len(p.contests)) {
-			p.review(index)
+		for _, c := range p.contests {
+			c.reviewAny()
 		}
 		return
 	}
@@ -164,12 +164,13 @@ func (t *Transmission) reviewContests() {
 		t.listContests()
 	}
 	for _, index := range l.contests {
-		p.review(index)
+		p.contests[index].reviewAny()
 	}
 }
 
-func (p *plane) review(index int32) {
-	if c := p.contests[index]; c != nil && c.counting|c.frozen != 0 {
+// reviewAny is review for a contest that may be nil or empty.
+func (c *contest) reviewAny() {
+	if c != nil && c.counting|c.frozen != 0 {
 		c.review()
 	}
 }

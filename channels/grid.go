@@ -80,7 +80,9 @@ func (g *Grid) Within(centre Point, radius float64, visit func(place int32, dist
 // Nearest returns the index of the nearest point other than the one excepted, or -1. Ties go to the lower index.
 func (g *Grid) Nearest(centre Point, except int32) int32 {
 	best, least := int32(-1), math.Inf(1)
-	for radius, seen := g.side, 0; best < 0 && seen < len(g.points); radius *= 2 {
+	outside := max(g.corner.X-centre.X, centre.X-g.corner.X-g.side*float64(g.columns),
+		g.corner.Y-centre.Y, centre.Y-g.corner.Y-g.side*float64(g.rows))
+	for radius, seen := max(g.side, outside), 0; best < 0 && seen < len(g.points); radius *= 2 {
 		seen = 0
 		g.Within(centre, radius, func(place int32, squared float64) {
 			seen++

@@ -73,22 +73,38 @@ func (l *links) size() int {
 // linksAt returns the radio's mean links at a transmit power, computing them on first use.
 // They leave out measured links and those with an end that moves.
 func (r *Radio) linksAt(powerDBm float64, limits *limits, p *plane) *links {
+	if r.firstLinks.are(powerDBm, limits, p) {
+		return &r.firstLinks
+	}
 	for _, l := range r.links {
-		if l.powerDBm == powerDBm && l.limits == limits && l.channel == p.linksChannel {
+		if l.are(powerDBm, limits, p) {
 			return l
 		}
 	}
+	return r.newLinks(powerDBm, limits, p)
+}
+
+func (l *links) are(powerDBm float64, limits *limits, p *plane) bool {
+	return l.powerDBm == powerDBm && l.limits == limits && l.channel == p.linksChannel
+}
+
+func (r *Radio) newLinks(powerDBm float64, limits *limits, p *plane) *links {
 	m := r.medium
 	kept := keptPowers
 	if m.Settings.Multipath != nil {
 		kept *= len(m.planes)
 	}
-	if len(r.links) == kept {
+	if len(r.links) == kept-1 {
 		m.countLinks(-r.links[0].size())
 		r.links = slices.Delete(r.links, 0, 1)
 	}
 	milliwatts := m.radiated(powerDBm)
-	l := &links{powerDBm: powerDBm, limits: limits, channel: p.linksChannel, sent: milliwatts * m.levelsPerMW,
+	l := &r.firstLinks
+	if l.limits != nil {
+		l = new(links)
+		r.links = append(r.links, l)
+	}
+	*l = links{powerDBm: powerDBm, limits: limits, channel: p.linksChannel, sent: milliwatts * m.levelsPerMW,
 		reach: reachMargin * m.Settings.PathLoss.Reach(limits.searchMW/milliwatts)}
 	if r.site.leg == nil {
 		r.build(l)
@@ -97,7 +113,6 @@ func (r *Radio) linksAt(powerDBm float64, limits *limits, p *plane) *links {
 		r.prepareMoving(l)
 	}
 	m.countLinks(l.size())
-	r.links = append(r.links, l)
 	return l
 }
 

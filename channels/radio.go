@@ -99,15 +99,16 @@ type Radio struct {
 	// Draw meters the radio's energy.
 	Draw Draw
 
-	plane     *plane
-	contest   *contest // on that plane, once it has backed off
-	expire    func()   // by AwaitBackoff
-	tolerates tolerances
-	limits    *limits // of its frames
-	links     []*links
-	sending   *Transmission
-	serial    int // of its transmissions
-	flight    engine.Time
+	plane      *plane
+	contest    *contest // on that plane, once it has backed off
+	expire     func()   // by AwaitBackoff
+	tolerates  tolerances
+	limits     *limits  // of its frames
+	firstLinks links    // which are most radios' only ones, and so are kept at hand
+	links      []*links // the others
+	sending    *Transmission
+	serial     int // of its transmissions
+	flight     engine.Time
 
 	powerDBm, sendingWatts float64
 	channel, nextChannel   int

@@ -144,7 +144,7 @@ func (t *Transmission) refresh() {
 	}
 	for i := 0; t.plane.contests != nil && i < len(m.touched); i++ {
 		if index := m.touched[i] / contestRadios; i == 0 || index != m.touched[i-1]/contestRadios {
-			t.plane.review(index)
+			t.plane.contests[index].reviewAny()
 		}
 	}
 	t.keepFresh()

@@ -38,7 +38,7 @@ func (r *Router) hasSeen(m *Message, now engine.Time) bool {
 		return true
 	}
 	back := r.table.slot(m.Origin).route
-	return back != nil && back.hasSeen(m.RequestID, now)
+	return back != noRoute && r.network.route(back).hasSeen(m.RequestID, now)
 }
 
 func (r *Router) blacklists(neighbour nodes.ID, now engine.Time) bool {

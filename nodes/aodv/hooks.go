@@ -80,10 +80,13 @@ func (r *Router) Routes() []Route {
 func (r *Router) Purge(neighbour nodes.ID) {
 	r.BreakLink(neighbour)
 	for _, s := range r.table.slots {
-		if s.route != nil && s.route.next == neighbour {
-			s.route.known = false
-			s.route.sequence = 0
-			s.route.hops = 0
+		if s.route == noRoute {
+			continue
+		}
+		if entry := r.network.route(s.route); entry.next == neighbour {
+			entry.known = false
+			entry.sequence = 0
+			entry.hops = 0
 		}
 	}
 }

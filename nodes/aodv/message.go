@@ -78,11 +78,11 @@ func Newer(a, b uint32) bool { return int32(a-b) > 0 }
 type network struct {
 	flows    [nodes.Hello + 1]*nodes.Flow
 	messages engine.FreeList[Message]
-	routes   engine.FreeList[route]
 	searches engine.FreeList[search]
 	outgoing Message   // being composed
 	routers  []*Router // by address
 	world    *nodes.World
+	store
 	sieve
 }
 

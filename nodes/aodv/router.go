@@ -38,7 +38,7 @@ func (s *Settings) Attach(n *nodes.Node) (nodes.Router, error) {
 		settings: s,
 		network:  networkOf(n.World),
 		random:   n.Stream.Named("aodv").Source(),
-		table:    table{slots: make([]tableSlot, 32)},
+		table:    table{slots: make([]tableSlot, firstSlots)},
 	}
 	r.network.add(r)
 	r.submit, r.retry = n.Submit, r.retried

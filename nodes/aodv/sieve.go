@@ -101,8 +101,8 @@ func (net *network) preload(m *Message, sender nodes.ID, receivers []nodes.ID) [
 		if r == nil {
 			continue
 		}
-		if entry := r.table.home(sender).route; entry != nil {
-			read += entry.next
+		if index := r.table.home(sender).route; index != noRoute {
+			read += net.route(index).next
 		}
 	}
 	net.sifting, net.read = routers, read

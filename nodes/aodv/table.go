@@ -37,8 +37,10 @@ type table struct {
 
 type tableSlot struct {
 	destination nodes.ID
-	route       *route
+	route       routeIndex
 }
+
+const firstSlots = 32
 
 func hash(destination nodes.ID) uint32 { return uint32(destination) * 0x9e3779b1 >> 12 }
 
@@ -50,7 +52,7 @@ func (t *table) home(destination nodes.ID) *tableSlot {
 func (t *table) slot(destination nodes.ID) *tableSlot {
 	mask := uint32(len(t.slots) - 1)
 	for i := hash(destination); ; i++ {
-		if s := &t.slots[i&mask]; s.route == nil || s.destination == destination {
+		if s := &t.slots[i&mask]; s.route == noRoute || s.destination == destination {
 			return s
 		}
 	}
@@ -58,8 +60,12 @@ func (t *table) slot(destination nodes.ID) *tableSlot {
 
 // find returns the entry for a destination, or nil. Routes have no timers: they lapse when next looked at.
 func (r *Router) find(destination nodes.ID) *route {
-	entry := r.table.slot(destination).route
-	if entry != nil && entry.valid && entry.expires <= r.engine.Now() {
+	index := r.table.slot(destination).route
+	if index == noRoute {
+		return nil
+	}
+	entry := r.network.route(index)
+	if entry.valid && entry.expires <= r.engine.Now() {
 		r.review(entry)
 	}
 	return entry
@@ -92,43 +98,50 @@ func (r *Router) entry(destination nodes.ID) *route {
 	if 4*r.table.used > 3*len(r.table.slots) {
 		r.rebuild()
 	}
-	entry := r.network.routes.Get()
+	index := r.network.newRoute()
+	*r.table.slot(destination) = tableSlot{destination, index}
+	entry := r.network.route(index)
 	*entry = route{destination: destination, precursor: nobody, answered: nobody, expires: r.engine.Now()}
-	*r.table.slot(destination) = tableSlot{destination, entry}
 	return entry
 }
 
 // rebuild makes room, and deletes the entries that have been invalid for the delete period.
 func (r *Router) rebuild() {
-	old := r.table.slots
-	stale := r.engine.Now() - r.settings.deletePeriod()
-	for i, s := range old {
-		if s.route != nil && s.route.expires == inLedger {
-			r.takeBack(s.route)
+	net, stale := r.network, r.engine.Now()-r.settings.deletePeriod()
+	kept := net.kept[:0]
+	for _, s := range r.table.slots {
+		if s.route == noRoute {
+			continue
 		}
-		if s.route != nil && max(s.route.expires, s.route.requestsExpire) < stale {
-			r.network.routes.Put(s.route)
-			old[i].route = nil
+		entry := net.route(s.route)
+		if entry.expires == inLedger {
+			r.takeBack(entry)
+		}
+		if max(entry.expires, entry.requestsExpire) < stale {
+			net.freeRoutes = append(net.freeRoutes, s.route)
 			r.table.used--
+		} else {
+			kept = append(kept, s)
 		}
 	}
-	size := len(old)
-	if 2*r.table.used > size {
-		size *= 2
+	if size := len(r.table.slots); 2*r.table.used > size {
+		r.table.slots = make([]tableSlot, 2*size)
 	}
-	r.table.slots = make([]tableSlot, size)
-	for _, s := range old {
-		if s.route != nil {
-			*r.table.slot(s.destination) = s
-		}
+	clear(r.table.slots)
+	for _, s := range kept {
+		*r.table.slot(s.destination) = s
 	}
+	net.kept = kept
 }
 
 // each visits the valid routes. It may change them, and must add none.
 func (r *Router) each(visit func(*route)) {
 	for _, s := range r.table.slots {
-		if s.route != nil && r.active(s.destination) != nil {
-			visit(s.route)
+		if s.route == noRoute {
+			continue
+		}
+		if entry := r.active(s.destination); entry != nil {
+			visit(entry)
 		}
 	}
 }
