@@ -71,7 +71,7 @@ func (r *Router) Lookup(destination nodes.ID) (Route, bool) {
 // Routes returns every valid route.
 func (r *Router) Routes() []Route {
 	var routes []Route
-	r.each(func(entry *route) { routes = append(routes, entry.public()) })
+	r.each(nodes.Broadcast, func(entry *route) { routes = append(routes, entry.public()) })
 	return routes
 }
 

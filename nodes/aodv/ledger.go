@@ -17,26 +17,39 @@ const inLedger engine.Time = -1
 // A route is lent to it only while nothing else has to know that the neighbour was heard. Any look at the route
 // takes it back.
 type ledger struct {
-	expiries    [][]engine.Time // by neighbour and node, or 0 unless the route is lent
-	requests    []int           // sent by each
+	expiries    [][]expiry // by neighbour and node
+	requests    []int      // sent by each
 	hookedNodes int
 	life        engine.Time // the active route timeout of the nodes that lend
 }
 
+// expiry is 0 unless the route is lent. It is negative if the route has lapsed since, and has been renewed.
+type expiry engine.Time
+
+func (e *expiry) renew(now, life engine.Time) {
+	if until := expiry(now + life); *e > expiry(now) {
+		*e = max(*e, until)
+	} else {
+		*e = -until
+	}
+}
+
+func (e expiry) time() engine.Time { return engine.Time(max(e, -e)) }
+
 // openLedger returns the row for the sender of a request. That is nil if the network is too large, the address is no
 // router's, or it has sent too few requests to be worth the memory.
-func (net *network) openLedger(sender nodes.ID) []engine.Time {
+func (net *network) openLedger(sender nodes.ID) []expiry {
 	size := len(net.routers)
 	if size > mostInLedger || uint(sender) >= uint(size) {
 		return nil
 	}
 	if hooked := net.world.HookedNodes(); hooked != net.hookedNodes || len(net.expiries) != size {
 		net.closeLedger()
-		net.hookedNodes, net.expiries = hooked, make([][]engine.Time, size)
+		net.hookedNodes, net.expiries = hooked, make([][]expiry, size)
 	}
 	net.requests[sender]++
 	if net.expiries[sender] == nil && net.requests[sender]*nodesPerRequest >= size {
-		net.expiries[sender] = make([]engine.Time, size)
+		net.expiries[sender] = make([]expiry, size)
 	}
 	return net.expiries[sender]
 }
@@ -44,8 +57,8 @@ func (net *network) openLedger(sender nodes.ID) []engine.Time {
 // closeLedger gives all routes back.
 func (net *network) closeLedger() {
 	for neighbour, row := range net.expiries {
-		for id, expiry := range row {
-			if expiry != 0 {
+		for id, lent := range row {
+			if lent != 0 {
 				net.routers[id].find(nodes.ID(neighbour))
 			}
 		}
@@ -53,10 +66,22 @@ func (net *network) closeLedger() {
 	net.expiries = nil
 }
 
+// expires returns when any route does, and leaves it where it is.
+func (r *Router) expires(entry *route) engine.Time {
+	if entry.expires == inLedger {
+		return r.network.expiries[entry.destination][r.node.ID].time()
+	}
+	return entry.expires
+}
+
 // takeBack is for a route that is lent.
 func (r *Router) takeBack(entry *route) {
-	expiry := &r.network.expiries[entry.destination][r.node.ID]
-	entry.expires, *expiry = *expiry, 0
+	lent := &r.network.expiries[entry.destination][r.node.ID]
+	if *lent < 0 {
+		entry.invalidate(0)
+		entry.valid = true
+	}
+	entry.expires, *lent = lent.time(), 0
 }
 
 // renewNeighbour is updateNeighbour for the sender of a request.
@@ -67,13 +92,13 @@ func (r *Router) renewNeighbour(neighbour nodes.ID) {
 		r.updateNeighbour(neighbour, life)
 		return
 	}
-	expiry, now := &net.expiries[neighbour][r.node.ID], r.engine.Now()
-	if *expiry > now {
-		*expiry = max(*expiry, now+life)
+	lent := &net.expiries[neighbour][r.node.ID]
+	if *lent != 0 {
+		lent.renew(r.engine.Now(), life)
 		return
 	}
 	searching := r.searchFor(neighbour) != nil // sending its packets may call anything
 	if entry := r.updateNeighbour(neighbour, life); !searching {
-		*expiry, entry.expires = entry.expires, inLedger
+		*lent, entry.expires = expiry(entry.expires), inLedger
 	}
 }

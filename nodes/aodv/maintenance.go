@@ -110,7 +110,11 @@ func (r *Router) giveUpRepair(s *search) {
 // BreakLink invalidates every route through a neighbour, and tells those who used them (6.11).
 func (r *Router) BreakLink(neighbour nodes.ID) {
 	m, to := r.composeError(), nobody
-	r.each(func(entry *route) {
+	by := neighbour
+	if r.multipath != nil { // it may be among any route's other next hops
+		by = nodes.Broadcast
+	}
+	r.each(by, func(entry *route) {
 		if !r.bypass(entry, neighbour) {
 			entry.invalidate(r.engine.Now())
 			to = m.list(entry, to)

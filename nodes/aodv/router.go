@@ -142,7 +142,7 @@ func (r *Router) Halt() {
 	for len(r.searches) > 0 {
 		r.abandon(r.searches[0], nodes.NodeDown)
 	}
-	r.each(func(entry *route) { entry.invalidate(r.engine.Now()) })
+	r.each(nodes.Broadcast, func(entry *route) { entry.invalidate(r.engine.Now()) })
 }
 
 func (r *Router) receive(m *Message, from nodes.ID) {

@@ -25,8 +25,7 @@ type sieve struct {
 	recent [recentRequests][]seenRequest // by origin, and then by the node that has seen it
 	ledger
 
-	sifting []*Router
-	read    nodes.ID // keeps the compiler from leaving out the reads of preload
+	read nodes.ID // keeps the compiler from leaving out the reads of preload
 }
 
 func (net *network) add(r *Router) {
@@ -51,12 +50,15 @@ func (net *network) siftRequest(f *nodes.Frame, receivers []nodes.ID) []nodes.ID
 	now := net.world.Engine.Now()
 	if expiries := net.openLedger(from); expiries != nil {
 		receivers = net.renew(expiries, m, receivers)
+	} else if len(net.routers) > mostInCache {
+		net.preload(m, from, receivers)
 	}
 	left := receivers[:0]
-	for i, r := range net.preload(m, from, receivers) {
+	for _, id := range receivers {
+		r := net.router(id)
 		if r == nil || !r.takesRequestsAsSent() || !r.hasSeen(m, now) || from == r.node.ID ||
 			r.blacklists(from, now) || r.searchFor(from) != nil {
-			left = append(left, receivers[i])
+			left = append(left, id)
 			continue
 		}
 		r.renewNeighbour(from)
@@ -68,14 +70,14 @@ func (r *Router) takesRequestsAsSent() bool {
 	return r.hooks == nil && r.hello == nil && r.node.TakesBroadcastsAsSent()
 }
 
-// renew sees to the receivers that have seen the request, and whose route to its sender stands in the ledger.
+// renew sees to the receivers that have seen the request, and whose route to its sender is in the ledger.
 // It returns the others.
-func (net *network) renew(expiries []engine.Time, m *Message, receivers []nodes.ID) []nodes.ID {
+func (net *network) renew(expiries []expiry, m *Message, receivers []nodes.ID) []nodes.ID {
 	recent, now := net.recentFrom(m.Origin), net.world.Engine.Now()
-	left, until := receivers[:0], now+net.life
+	left, life := receivers[:0], net.life
 	for _, id := range receivers {
-		if int(id) < len(expiries) && expiries[id] > now && recent[id].matches(m, now) {
-			expiries[id] = max(expiries[id], until)
+		if int(id) < len(expiries) && expiries[id] != 0 && recent[id].matches(m, now) {
+			expiries[id].renew(now, life)
 		} else {
 			left = append(left, id)
 		}
@@ -83,28 +85,29 @@ func (net *network) renew(expiries []engine.Time, m *Message, receivers []nodes.
 	return left
 }
 
-// preload returns the receivers' routers, having read the routes that they will look up first. In a large network
-// those are not in the processor's cache, and short loops let it wait for many at once.
-func (net *network) preload(m *Message, sender nodes.ID, receivers []nodes.ID) []*Router {
-	routers, read := net.sifting[:0], nodes.ID(0)
+// router returns nil if the address is no AODV router's.
+func (net *network) router(id nodes.ID) *Router {
+	if int(id) < len(net.routers) {
+		return net.routers[id]
+	}
+	return nil
+}
+
+// mostInCache is about how many nodes' routes the processor's cache holds.
+const mostInCache = 256
+
+// preload reads the routes that the receivers will look up first. Short loops let the processor wait for many at once.
+func (net *network) preload(m *Message, sender nodes.ID, receivers []nodes.ID) {
+	var read nodes.ID
 	for _, id := range receivers {
-		var r *Router
-		if int(id) < len(net.routers) {
-			r = net.routers[id]
-		}
-		if r != nil {
+		if r := net.router(id); r != nil {
 			read += r.table.home(sender).destination + r.table.home(m.Origin).destination + r.node.ID
 		}
-		routers = append(routers, r)
 	}
-	for _, r := range routers {
-		if r == nil {
-			continue
-		}
-		if index := r.table.home(sender).route; index != noRoute {
-			read += net.route(index).next
+	for _, id := range receivers {
+		if r := net.router(id); r != nil && r.table.home(sender).route != noRoute {
+			read += net.route(r.table.home(sender).route).next
 		}
 	}
-	net.sifting, net.read = routers, read
-	return routers
+	net.read = read
 }

@@ -71,12 +71,12 @@ func (r *Router) find(destination nodes.ID) *route {
 	return entry
 }
 
-// review is for a valid route that has lapsed, or that the ledger has.
+// review takes a route back from the ledger, and lets it lapse if it is due to.
 func (r *Router) review(entry *route) {
 	if entry.expires == inLedger {
 		r.takeBack(entry)
 	}
-	if entry.expires <= r.engine.Now() {
+	if entry.valid && entry.expires <= r.engine.Now() {
 		entry.invalidate(entry.expires)
 	}
 }
@@ -114,10 +114,8 @@ func (r *Router) rebuild() {
 			continue
 		}
 		entry := net.route(s.route)
-		if entry.expires == inLedger {
-			r.takeBack(entry)
-		}
-		if max(entry.expires, entry.requestsExpire) < stale {
+		if max(r.expires(entry), entry.requestsExpire) < stale {
+			r.review(entry) // takes it out of the ledger
 			net.freeRoutes = append(net.freeRoutes, s.route)
 			r.table.used--
 		} else {
@@ -134,13 +132,17 @@ func (r *Router) rebuild() {
 	net.kept = kept
 }
 
-// each visits the valid routes. It may change them, and must add none.
-func (r *Router) each(visit func(*route)) {
+// each visits the valid routes by a neighbour, or with nodes.Broadcast all. It may change them, and must add none.
+func (r *Router) each(by nodes.ID, visit func(*route)) {
 	for _, s := range r.table.slots {
 		if s.route == noRoute {
 			continue
 		}
-		if entry := r.active(s.destination); entry != nil {
+		entry := r.network.route(s.route)
+		if by != nodes.Broadcast && entry.next != by {
+			continue
+		}
+		if r.review(entry); entry.valid {
 			visit(entry)
 		}
 	}
