@@ -4,10 +4,9 @@ package aodv
 // collector nothing to follow.
 type routeIndex uint32
 
-const (
-	noRoute     routeIndex = 0
-	chunkRoutes            = 128
-)
+const noRoute routeIndex = 0
+
+const chunkRoutes = 128
 
 // store holds the routes of all routers. They never move.
 type store struct {

@@ -77,7 +77,7 @@ type Air struct {
 }
 
 // shortlisted is a vector kernel's note of a block that has something to report. It means nothing once that returns.
-type shortlisted struct{ links, bits uintptr }
+type shortlisted struct{ Links, Bits uintptr }
 
 // Frame says how receivers take a transmission.
 type Frame struct {

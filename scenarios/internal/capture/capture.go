@@ -38,8 +38,8 @@ type Capture struct {
 	Frames, Wired int64
 
 	out    *bufio.Writer
-	opened bool // once a world has had a radio
-	start  engine.Time    // of the episode, as episodes follow one another
+	opened bool        // once a world has had a radio
+	start  engine.Time // of the episode, as episodes follow one another
 }
 
 // New returns a capture in the pcap format, with times in nanoseconds.

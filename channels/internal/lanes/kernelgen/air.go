@@ -75,7 +75,8 @@ func end() {
 	frame, out := pointer("f", "Frame"), newShortlist(air)
 	freed := &list{slots: air.address("released"), orders: GP64(), length: zero()}
 	LEAQ(laneOrders(), freed.orders)
-	lock, heeded, whole := frame.single("Lock"), frame.single("Heeded"), frame.single("Whole")
+	lock := frame.single("Lock")
+	heeded, whole := frame.single("Heeded"), frame.single("Whole")
 	ended, reserved := frame.double("End"), frame.double("Reserved")
 	noAlarm := spread(repeated(math.Float64bits(float64(named("NoAlarm")))))
 	eachLinks("links", func(links record) {

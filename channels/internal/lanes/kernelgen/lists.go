@@ -57,8 +57,8 @@ func newShortlist(air record) shortlist {
 
 func (s shortlist) note(links record, m mask) {
 	entry, bits := record{"shortlisted", s.next}, cpu.bits(m)
-	MOVQ(links.base, entry.field("links"))
-	MOVQ(bits, entry.field("bits"))
+	MOVQ(links.base, entry.field("Links"))
+	MOVQ(bits, entry.field("Bits"))
 	TESTQ(bits, bits)
 	following := GP64()
 	LEAQ(Mem{Base: s.next, Disp: sizeOf("shortlisted")}, following)
@@ -68,9 +68,9 @@ func (s shortlist) note(links record, m mask) {
 func (s shortlist) report(air record) *list {
 	out, entry := notices(air), record{"shortlisted", s.first}
 	loop(s.first, s.next, sizeOf("shortlisted"), func() {
-		links := record{"Links", entry.address("links")}
+		links := record{"Links", entry.address("Links")}
 		linked := cpu.bits(compareSingles(loadSingles(links.field("Signal")), different, single(0)))
-		ANDQ(entry.field("bits"), linked)
+		ANDQ(entry.field("Bits"), linked)
 		out.add(links, linked)
 	})
 	return out
