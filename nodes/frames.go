@@ -1,7 +1,7 @@
 package nodes
 
 import (
-	"math"
+	"gonum.org/v1/gonum/floats"
 
 	"fogwar/traces"
 )
@@ -11,27 +11,18 @@ const RoutingOwner = "routing"
 
 // MeasureFrames declares the metrics under "frames.", and counts the classes that routing kinds bring.
 func MeasureFrames(m traces.Meter) {
-	var first, failures [math.MaxUint8 + 1]float64
-	var onAir, retries float64
-	var classes *traces.Type
+	var retries float64
 	frames := m.Of(FramesOwner)
-	frames.On(FrameSent(), func(e *traces.Event) {
-		classes = m.TypeOf(e)
-		first[ClassOf(e)]++
-		if ClassOf(e) != Wired {
-			onAir++
-		}
-	})
+	first, failures := frames.CountLabels(FrameSent()), frames.CountLabels(FrameFailed())
 	frames.On(FrameResent(), func(*traces.Event) { retries++ })
-	frames.On(FrameFailed(), func(e *traces.Event) { failures[ReasonOf(e)]++ })
 	frames.Metric("sent", "all frames on the air, with retries and ACKs, counting the copies in one attempt once",
-		func() float64 { return onAir + retries })
+		func() float64 { return floats.Sum(first.Of[:]) - first.Of[Wired] + retries })
 	frames.Metric("retries", "frames that were retries by a MAC", func() float64 { return retries })
-	frames.Metric("no_ack", "frames that a MAC gave up after its last retry", func() float64 { return failures[NoAck] })
+	frames.Metric("no_ack", "frames that a MAC gave up after its last retry", func() float64 { return failures.Of[NoAck] })
 	frames.Metric("channel_busy", "frames that a MAC gave up because the channel was never clear",
-		func() float64 { return failures[ChannelBusy] })
+		func() float64 { return failures.Of[ChannelBusy] })
 	count := func(name, what string, class Class) {
-		frames.Metric(name, what+countedAtEveryHop, func() float64 { return first[class] })
+		frames.Metric(name, what+countedAtEveryHop, func() float64 { return first.Of[class] })
 	}
 	count("acks", "acknowledgements", Ack)
 	count("data", "frames with apps' packets", Data)
@@ -40,9 +31,9 @@ func MeasureFrames(m traces.Meter) {
 	count("wired", "crossings of wired links", Wired)
 	m.Of(RoutingOwner).Metrics("CLASS", "frames of each class that a routing kind brings"+countedAtEveryHop,
 		func(set func(string, float64)) {
-			for class := firstOwnClass; classes != nil && class.Routing(); class++ {
-				if name := classes.Label(int64(class)); name != "" {
-					set(name, first[class])
+			for class := firstOwnClass; first.Type != nil && class.Routing(); class++ {
+				if name := first.Type.Label(int64(class)); name != "" {
+					set(name, first.Of[class])
 				}
 			}
 		})
@@ -52,11 +43,6 @@ const countedAtEveryHop = ", at every hop, without MAC retries"
 
 // CountFrames declares a metric that counts the frames of one class. What names them in its help.
 func CountFrames(m traces.Meter, name, what string, class Class) {
-	var count float64
-	m.Of(FramesOwner).On(FrameSent(), func(e *traces.Event) {
-		if ClassOf(e) == class {
-			count++
-		}
-	})
-	m.Metric(name, what+countedAtEveryHop, func() float64 { return count })
+	first := m.Of(FramesOwner).CountLabels(FrameSent())
+	m.Metric(name, what+countedAtEveryHop, func() float64 { return first.Of[class] })
 }

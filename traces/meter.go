@@ -30,6 +30,7 @@ type Folds struct {
 	reports        []func(*Summary)
 	notes          []string
 	captures       Captures
+	byLabel        map[topic]*LabelCounts
 
 	types           []Type
 	finished        engine.Time // measured time of the episodes that have ended
@@ -55,7 +56,7 @@ type Metric struct {
 // NewFolds returns the folds of a run whose episodes last duration, and are measured from the given time on.
 func NewFolds(from, duration engine.Time) *Folds {
 	f := &Folds{from: from, duration: duration, byTopic: map[topic][]int32{}, captures: Captures{}}
-	f.benchmarks = map[string][]string{}
+	f.benchmarks, f.byLabel = map[string][]string{}, map[topic]*LabelCounts{}
 	world := f.Meter(WorldOwner)
 	follow := func(e *Event) { f.captures.Follow(world.TypeOf(e), e) }
 	world.OnAlways(EpisodeStarted(), follow)
@@ -233,6 +234,27 @@ func (m Meter) Count(name, help string, t Type) {
 	n := 0.0
 	m.On(t, func(*Event) { n++ })
 	m.Metric(name, help, func() float64 { return n })
+}
+
+// LabelCounts is how many events of a type have had each value of B, which names one of its labels.
+type LabelCounts struct {
+	Of   [math.MaxUint8 + 1]float64
+	Type *Type // of the latest, or nil
+}
+
+// CountLabels follows the owner's events as On does. All who ask share one count, which is quicker than a call for each.
+func (m Meter) CountLabels(t Type) *LabelCounts {
+	followed := topic{m.owner, t.Name}
+	if shared := m.folds.byLabel[followed]; shared != nil {
+		return shared
+	}
+	counts := new(LabelCounts)
+	m.folds.byLabel[followed] = counts
+	m.On(t, func(e *Event) {
+		counts.Of[uint8(e.B)]++
+		counts.Type = m.TypeOf(e)
+	})
+	return counts
 }
 
 // Series declares a curve. One with no points is left out.
