@@ -15,11 +15,11 @@ type reception struct {
 	hazard float64     // minus the log of the chance that the present frame is still whole
 	since  engine.Time // up to which hazard is counted, if that is after the frame's start
 
-	// Once the frame has met interference, and only its one curve is left to count, these spare a look at it.
-	curve  *Curve // nil until then
-	draw   float64
+	// Once the frame has met interference, these spare a look at it.
+	lock   lanes.State // 0 until then
 	signal float32
-	lock   lanes.State
+	draw   float64
+	curve  *Curve // nil while its preamble's is still to be counted
 
 	stream  engine.Stream // the radio's
 	heard   engine.Time   // spent on wanted frames of which its Draw was not told
@@ -27,7 +27,10 @@ type reception struct {
 	damaged uint32 // frames that it took in, and that failed their checksum
 }
 
-func (x *reception) reset() { x.hazard, x.curve = 0, nil }
+func (x *reception) reset() {
+	x.hazard, x.lock = 0, 0
+	x.curve = nil
+}
 
 // disturb sees to the radios that a kernel has reported, where the transmission's signal has just come or gone.
 func (t *Transmission) disturb(noticed int, sign float64, decodable bool) {
@@ -74,7 +77,7 @@ func (t *Transmission) harmAgain(slots []int32, signals []float32, sign float64)
 		}
 		x.harm(x.curve, level(x.signal)/(before-level(x.signal)+noise), x.since, now)
 		if x.lost() {
-			p.Alarm[laneOf(slot)] = noAlarm // more interference can do it no harm
+			p.Alarm[laneOf(slot)] = noAlarm
 		}
 	}
 	return slots[:left]
@@ -87,11 +90,16 @@ func (t *Transmission) harm(x *reception, at lanes.Lane, total level, now engine
 		t.harmAt(x, level(*at.Signal()), total, now)
 	}
 	x.since = now
-	if now < t.preambleEnd || x.curve != nil {
-		return
+	if x.lock == 0 {
+		x.lock, x.signal = t.lock, *at.Signal()
+		x.draw = t.drawFor(x)
 	}
-	x.curve, x.lock = t.Curve, t.lock
-	x.signal, x.draw = *at.Signal(), t.drawFor(x)
+	if now >= t.preambleEnd {
+		x.curve = t.Curve
+	}
+	if x.lost() {
+		*at.Alarm() = noAlarm
+	}
 }
 
 // harmAt adds the damage of a stretch, up to now, in which the total and the noise were steady.
@@ -135,14 +143,17 @@ func (t *Transmission) harmUntil(slot int32, total level, now engine.Time) {
 // drawFor draws from the frame and the receiver alone, so that one more listener changes no other's draws.
 func (t *Transmission) drawFor(x *reception) float64 { return t.draws.Index(int(x.stream)).Uniform() }
 
-// lost reports whether a bound on the exponential shows that the frame does not survive.
-func (x *reception) lost() bool { return x.draw*(1+x.hazard) >= 1 }
+// fatalHazard leaves a frame less of a chance than the least draw.
+const fatalHazard = 37
 
-func (t *Transmission) survives(x *reception) bool {
-	if x.hazard == 0 {
-		return true
-	}
-	if x.curve == nil {
+// lost reports whether a bound on the exponential shows that the frame does not survive, so that more interference
+// can do it no harm.
+func (x *reception) lost() bool { return x.draw*(1+x.hazard) >= 1 || x.hazard > fatalHazard }
+
+func (t *Transmission) survives(x *reception) bool { return x.hazard == 0 || t.survivesDraw(x) }
+
+func (t *Transmission) survivesDraw(x *reception) bool {
+	if x.lock == 0 {
 		x.draw = t.drawFor(x)
 	}
 	return !x.lost() && (x.draw < 1-x.hazard || x.draw < math.Exp(-x.hazard))
@@ -159,7 +170,7 @@ func (t *Transmission) endReception(slot int32, at lanes.Lane, total level) {
 	default:
 		t.harmUntil(slot, total, now)
 	}
-	whole, quiet := !t.aborted && (x.hazard == 0 || t.survives(x)), now
+	whole, quiet := !t.aborted && t.survives(x), now
 	if !whole {
 		quiet += t.From.modem.QuietAfterError
 	} else if t.To != x.address {

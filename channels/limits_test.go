@@ -86,6 +86,18 @@ func TestSignalsBeyondTheScaleFailTheRunOnlyIfItMatters(t *testing.T) {
 	}
 }
 
+func TestAClippedSignalMayMeetAFrameThatIsAlreadyLost(t *testing.T) {
+	s := scenariotest.Load(t, `
+duration = "100ms"
+radio = { kind = "802.11b", tx_power_dbm = 30, acks = false }
+nodes = { a.positions = [[0, 0]], b.positions = [[1, 0]] }
+apps.x = { kind = "periodic", from = "a", to = "b", payload_bytes = 2000, stagger = 0 }
+attackers.first = { kind = "constant-jammer", positions = [[1, 1]], tx_power_dbm = 40, start = "3ms", stop = "5ms" }
+attackers.clipped = { kind = "constant-jammer", positions = [[2, 0]], tx_power_dbm = 55, start = "8ms", stop = "10ms" }
+`)
+	scenariotest.Within(t, scenariotest.Run(t, s, 1), "apps.x.delivery_ratio", 0, 0)
+}
+
 func TestRecordedNoiseAndJammingAreSensedTogether(t *testing.T) {
 	const noise = "channel.noise_trace = { file = 'noise.txt', sample_period = '1ms' }"
 	files := map[string][]byte{"s.toml": []byte(pair + noise), "noise.txt": []byte(strings.Repeat("-96\n", 100))}

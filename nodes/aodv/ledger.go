@@ -10,7 +10,7 @@ const (
 	nodesPerRequest = 64   // whose times cost as much to make as they save on one request
 )
 
-// inLedger is the expiry of a route that is lent.
+// inLedger is the expiry of a route that is lent. It looks overdue, so that find reviews the route.
 const inLedger engine.Time = -1
 
 // ledger holds when direct routes to neighbours expire, so that one request renews them in one row of memory.
@@ -36,8 +36,8 @@ func (e *expiry) renew(now, life engine.Time) {
 
 func (e expiry) time() engine.Time { return engine.Time(max(e, -e)) }
 
-// openLedger returns the row for the sender of a request. That is nil if the network is too large, the address is no
-// router's, or it has sent too few requests to be worth the memory.
+// openLedger counts a request, and returns the row for its sender. That is nil if the network is too large, the address
+// is no router's, or it has sent too few requests to be worth the memory. A node's first hook starts the ledger afresh.
 func (net *network) openLedger(sender nodes.ID) []expiry {
 	size := len(net.routers)
 	if size > mostInLedger || uint(sender) >= uint(size) {
@@ -77,7 +77,7 @@ func (r *Router) expires(entry *route) engine.Time {
 // takeBack is for a route that is lent.
 func (r *Router) takeBack(entry *route) {
 	lent := &r.network.expiries[entry.destination][r.node.ID]
-	if *lent < 0 {
+	if *lent < 0 { // it has lapsed in the meantime
 		entry.invalidate(0)
 		entry.valid = true
 	}

@@ -39,7 +39,19 @@ func countSifted(count *int) func(*nodes.World) {
 	}
 }
 
-// A hook on each decoded frame, though it does nothing, sends every duplicate the plain way.
+// A hook on each decoded frame, though it does nothing, sends every duplicate the plain way, and lends no route.
+func plainFingerprint(t *testing.T, s *scenarios.Scenario) string {
+	plain, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: func(w *nodes.World) {
+		for _, n := range w.Nodes {
+			n.OnDecode(func(*nodes.Frame) {})
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plain.Fingerprint
+}
+
 func TestSiftingChangesNothing(t *testing.T) {
 	const security = "radio.security=mic-32"
 	for _, sets := range [][]string{
@@ -62,16 +74,8 @@ func TestSiftingChangesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		plain, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: func(w *nodes.World) {
-			for _, n := range w.Nodes {
-				n.OnDecode(func(*nodes.Frame) {})
-			}
-		}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if sifted.Fingerprint != plain.Fingerprint {
-			t.Errorf("%v: the fingerprint is %v with sifting, and %v without", sets, sifted.Fingerprint, plain.Fingerprint)
+		if plain := plainFingerprint(t, s); sifted.Fingerprint != plain {
+			t.Errorf("%v: the fingerprint is %v with sifting, and %v without", sets, sifted.Fingerprint, plain)
 		}
 		if secured := slices.Contains(sets, security); secured != (count == 0) {
 			t.Errorf("%v: %d frames were sifted", sets, count)
