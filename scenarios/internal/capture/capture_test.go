@@ -48,7 +48,7 @@ func dissect(t *testing.T, s *scenarios.Scenario, fields ...string) ([]frame, tr
 	if err != nil {
 		t.Fatal(err)
 	}
-	fields = append(fields, "_ws.malformed", "frame.time_epoch", "frame.len", "radiotap.length", "wpan.fcs_ok", "wlan.fcs.status", "ip.checksum.status")
+	fields = append(fields, "_ws.malformed", "frame.time_epoch", "frame.len", "radiotap.length", "wpan.fcs_ok", "wlan.fcs.status", "ip.checksum.status", "udp.checksum.status")
 	command := exec.Command(tshark, "-n", "-r", "-", "-o", "wlan.check_checksum:TRUE", "-o", "ip.check_checksum:TRUE",
 		"-o", "udp.check_checksum:TRUE", "-o", "6lowpan.context0:fd00::/64", "-T", "fields")
 	for _, field := range fields {
@@ -68,6 +68,7 @@ func dissect(t *testing.T, s *scenarios.Scenario, fields ...string) ([]frame, tr
 		}
 		radiotap, _ := strconv.ParseInt(f["radiotap.length"], 10, 64)
 		if f["_ws.malformed"] != "" || f["wpan.fcs_ok"]+f["wlan.fcs.status"] != "1" || f["ip.checksum.status"] == "0" ||
+			f["ip.checksum.status"] != "" && f["udp.checksum.status"] != "1" ||
 			f["frame.len"] != fmt.Sprint(sent[i].A+radiotap) || f["frame.time_epoch"] != fmt.Sprintf("%d.%09d", sent[i].Time/1e9, sent[i].Time%1e9) {
 			t.Fatalf("frame %d is %v, for the event %+v", i, f, sent[i])
 		}
@@ -167,6 +168,13 @@ func TestTsharkCountsPeerWiFiAsTheMetricsDo(t *testing.T) {
 	}
 	frames, metrics := dissect(t, s, wifiFields()...)
 	agree(t, countWiFi(frames), metrics, "routing.requests", "routing.replies", "frames.retries", "frames.acks", "frames.data")
+}
+
+func TestTsharkKnowsChannel14ByItsFrequency(t *testing.T) {
+	frames, _ := dissect(t, scenariotest.Load(t, ladder, "radio.channel=14"), "wlan_radio.channel", "wlan_radio.frequency")
+	if f := frames[0]; f["wlan_radio.channel"] != "14" || f["wlan_radio.frequency"] != "2484" {
+		t.Errorf("the first frame is %v", f)
+	}
 }
 
 func TestCompactHeadersAndTinyPayloadsAreSound(t *testing.T) {
