@@ -150,7 +150,7 @@ func (c *contest) drop(bit uint64) {
 	}
 }
 
-// reviewContests follows the start of the transmission, or its end.
+// reviewContests follows the start or the end of the transmission.
 func (t *Transmission) reviewContests() {
 	p := t.plane
 	if len(p.contests) <= fewContests {

@@ -242,7 +242,7 @@ type LabelCounts struct {
 	Type *Type // of the latest, or nil
 }
 
-// CountLabels follows the owner's events as On does. All who ask share one count, which is quicker than a call for each.
+// CountLabels follows the owner's events as On does. All who ask share one count, and so one call an event.
 func (m Meter) CountLabels(t Type) *LabelCounts {
 	followed := topic{m.owner, t.Name}
 	if shared := m.folds.byLabel[followed]; shared != nil {
