@@ -27,7 +27,7 @@ func (r *Radio) Lockable(t *Transmission) (strength float64, ok bool) {
 	if strength < r.sensitivity || t.Curve == nil || r.sending != nil {
 		return 0, false
 	}
-	total := t.plane.Powers[blockOf(r.slot)].Total[laneOf(r.slot)] + strength
+	total := *t.plane.Lane(r.slot).Total() + strength
 	if r.medium.trace != nil {
 		tuned := r.plane
 		r.plane = t.plane

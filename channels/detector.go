@@ -105,7 +105,7 @@ func (t *Transmission) rouseBySum(list []lanes.Links) {
 			continue
 		}
 		r, signal := m.radios[slot], size(signals[i])
-		total := air.Powers[blockOf(slot)].Total[laneOf(slot)] + signal
+		total := *air.Lane(slot).Total() + signal
 		if total > r.busyAbove && !r.noticesAlone(signal) && r.onSignal != nil {
 			r.onSignal(t)
 		}

@@ -121,7 +121,7 @@ func (x *reception) harm(c *Curve, sinr float64, start, end engine.Time) engine.
 // harmUntil works under any noise, and on a unit disk. It is for a stretch in which the total was above the alarm.
 func (t *Transmission) harmUntil(slot int32, total level, now engine.Time) {
 	m := t.From.medium
-	x, signal := &m.receptions[slot], level(t.plane.Receivers[blockOf(slot)].Signal[laneOf(slot)])
+	x, signal := &m.receptions[slot], level(*t.plane.Lane(slot).Signal())
 	m.checkClip(signal, total)
 	x.since = max(x.since, t.Start)
 	if m.disk != nil && x.since < now {

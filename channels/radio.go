@@ -198,13 +198,12 @@ func (r *Radio) tune() {
 	}
 	r.channel, r.retuning = r.nextChannel, false
 	r.plane = r.medium.plane(r.nextChannel)
-	p, rx := &r.plane.Powers[blockOf(r.slot)], &r.plane.Receivers[blockOf(r.slot)]
-	lane := laneOf(r.slot)
-	r.total = &p.Total[lane]
-	r.alarm = &p.Alarm[lane]
-	r.state = &rx.State[lane]
-	r.signal = &rx.Signal[lane]
-	r.quietSince = &rx.QuietSince[lane]
+	at := r.plane.Lane(r.slot)
+	r.total = at.Total()
+	r.alarm = at.Alarm()
+	r.state = at.State()
+	r.signal = at.Signal()
+	r.quietSince = at.QuietSince()
 	*r.state, *r.quietSince = kept, quietSince
 	r.setAlarm()
 	if r.contest != nil {

@@ -4,7 +4,7 @@ package channels
 func (r *Radio) ScanDBm(channel int) float64 {
 	tuned := r.plane
 	r.plane = r.medium.plane(channel)
-	total := r.plane.Powers[blockOf(r.slot)].Total[laneOf(r.slot)] + r.noise()
+	total := *r.plane.Lane(r.slot).Total() + r.noise()
 	r.plane = tuned
 	return r.medium.dbm(total)
 }

@@ -2,6 +2,7 @@
 package octets
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -25,3 +26,6 @@ func words(order binary.AppendByteOrder, values []int) (data []byte) {
 func Checksum(parts ...[]byte) int {
 	return int(gopacket.FoldChecksum(gopacket.ComputeChecksum(slices.Concat(parts...), 0)))
 }
+
+// UDPChecksum is Checksum for a datagram and its pseudo-header. It is never 0, which stands for none (RFC 768).
+func UDPChecksum(parts ...[]byte) int { return cmp.Or(Checksum(parts...), 0xffff) }

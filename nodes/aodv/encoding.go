@@ -1,7 +1,6 @@
 package aodv
 
 import (
-	"cmp"
 	"encoding/binary"
 	"net"
 	"slices"
@@ -48,12 +47,12 @@ func (r *Router) EncodePacket(f *nodes.Frame, format nodes.FrameFormat) (nodes.P
 	return nodes.Payload{EtherType: etherIPv4, Bytes: append(ip, datagram(addresses, port, body)...)}, nil
 }
 
-// datagram follows RFC 768, in which a checksum of 0 stands for none.
+// datagram follows RFC 768.
 func datagram(addresses []byte, port int, body []byte) []byte {
 	length := udpBytes + len(body)
 	header := octets.Big(port, port, length)
-	sum := octets.Checksum(addresses, octets.Big(protocolUDP, length), header, body)
-	return slices.Concat(header, octets.Big(cmp.Or(sum, 0xffff)), body)
+	sum := octets.UDPChecksum(addresses, octets.Big(protocolUDP, length), header, body)
+	return slices.Concat(header, octets.Big(sum), body)
 }
 
 // address gives node N the address 10.0.0.1 plus N.

@@ -79,11 +79,8 @@ func (r *Router) Routes() []Route {
 // Those numbers are what rules out loops, so one can form while others still route through this node.
 func (r *Router) Purge(neighbour nodes.ID) {
 	r.BreakLink(neighbour)
-	for _, s := range r.table.slots {
-		if s.route == noRoute {
-			continue
-		}
-		if entry := r.network.route(s.route); entry.next == neighbour {
+	for _, entry := range r.entries {
+		if entry.next == neighbour {
 			entry.known = false
 			entry.sequence = 0
 			entry.hops = 0

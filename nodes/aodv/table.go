@@ -105,15 +105,20 @@ func (r *Router) entry(destination nodes.ID) *route {
 	return entry
 }
 
+// entries yields each entry as it is stored, with its slot.
+func (r *Router) entries(yield func(tableSlot, *route) bool) {
+	for _, s := range r.table.slots {
+		if s.route != noRoute && !yield(s, r.network.route(s.route)) {
+			return
+		}
+	}
+}
+
 // rebuild makes room, and deletes the entries that have been invalid for the delete period.
 func (r *Router) rebuild() {
 	net, stale := r.network, r.engine.Now()-r.settings.deletePeriod()
 	kept := net.kept[:0]
-	for _, s := range r.table.slots {
-		if s.route == noRoute {
-			continue
-		}
-		entry := net.route(s.route)
+	for s, entry := range r.entries {
 		if max(r.expires(entry), entry.requestsExpire) < stale {
 			r.review(entry) // takes it out of the ledger
 			net.freeRoutes = append(net.freeRoutes, s.route)
@@ -134,11 +139,7 @@ func (r *Router) rebuild() {
 
 // each visits the valid routes by a neighbour, or with nodes.Broadcast all. It may change them, and must add none.
 func (r *Router) each(by nodes.ID, visit func(*route)) {
-	for _, s := range r.table.slots {
-		if s.route == noRoute {
-			continue
-		}
-		entry := r.network.route(s.route)
+	for _, entry := range r.entries {
 		if by != nodes.Broadcast && entry.next != by {
 			continue
 		}

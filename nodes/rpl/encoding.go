@@ -64,11 +64,9 @@ func encodeData(f *nodes.Frame, length int) (nodes.Payload, error) {
 	data := append(way.headers(true), nhcUDP, 0x11)
 	body, err := f.AppendBody(nil, length-len(data)-2)
 	udp := slices.Concat(octets.Big(udpPort, udpPort, 8+len(body), 0), body)
-	sum := checksum(address(global, f.Source), address(global, f.Destination), udpNumber, udp)
-	if sum == 0 { // which would mean that there is none
-		sum = ^sum
-	}
-	return nodes.Payload{EtherType: etherLoWPAN, Bytes: slices.Concat(data, octets.Big(int(sum)), body)}, err
+	source, destination := address(global, f.Source), address(global, f.Destination)
+	sum := octets.UDPChecksum(pseudoHeader(source, destination, udpNumber, len(udp)), udp)
+	return nodes.Payload{EtherType: etherLoWPAN, Bytes: slices.Concat(data, octets.Big(sum), body)}, err
 }
 
 // way is what the IPv6 headers of a packet that crosses several links say.
@@ -106,7 +104,8 @@ func (w *way) headers(udp bool) []byte {
 func (r *Router) appendICMP(headers []byte, m *Message, length int, source, destination []byte) nodes.Payload {
 	icmp := append([]byte{rplControl, byte(m.Type), 0, 0}, r.encodeMessage(m)...)
 	icmp = append(icmp, make([]byte, max(0, length-len(headers)-len(icmp)))...)
-	binary.BigEndian.PutUint16(icmp[2:], checksum(source, destination, icmpNumber, icmp))
+	sum := octets.Checksum(pseudoHeader(source, destination, icmpNumber, len(icmp)), icmp)
+	binary.BigEndian.PutUint16(icmp[2:], uint16(sum))
 	return nodes.Payload{EtherType: etherLoWPAN, Bytes: append(headers, icmp...)}
 }
 
@@ -196,7 +195,7 @@ func address(prefix int, node nodes.ID) []byte {
 	return octets.Big(prefix, 0, 0, 0, 0, 0x00ff, 0xfe00, int(node))
 }
 
-// checksum is that of a message under IPv6's pseudo-header (RFC 8200, 8.1).
-func checksum(source, destination []byte, protocol int, message []byte) uint16 {
-	return uint16(octets.Checksum(source, destination, octets.Big(0, len(message), 0, protocol), message))
+// pseudoHeader is what a checksum covers of IPv6's header (RFC 8200, 8.1).
+func pseudoHeader(source, destination []byte, protocol, length int) []byte {
+	return slices.Concat(source, destination, octets.Big(0, length, 0, protocol))
 }

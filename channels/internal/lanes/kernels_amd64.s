@@ -79,9 +79,9 @@ label8:
 label7:
 label3:
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
+	MOVQ 72(AX), AX
 	CMPQ DX, BX
 	JCC  label9
 
@@ -195,9 +195,9 @@ label16:
 label15:
 label11:
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
+	MOVQ 72(AX), AX
 	CMPQ DX, BX
 	JCC  label17
 
@@ -579,9 +579,9 @@ label22:
 
 label21:
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
+	MOVQ 72(AX), AX
 	CMPQ SI, DI
 	JCC  label23
 
@@ -701,9 +701,9 @@ label26:
 
 label25:
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
+	MOVQ 72(AX), AX
 	CMPQ SI, DI
 	JCC  label27
 
@@ -844,9 +844,9 @@ label34:
 label31:
 	MOVQ R10, released+48(FP)
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
+	MOVQ 72(AX), AX
 	CMPQ SI, DI
 	JCC  label35
 
@@ -987,9 +987,9 @@ label40:
 label37:
 	MOVQ R10, released+48(FP)
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
+	MOVQ 72(AX), AX
 	CMPQ SI, DI
 	JCC  label41
 
@@ -1078,9 +1078,9 @@ label46:
 
 label45:
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
+	MOVQ 72(AX), AX
 	CMPQ DX, BX
 	JCC  label47
 
@@ -1148,9 +1148,9 @@ label50:
 
 label49:
 	MOVQ 48(AX), CX
-	MOVQ 72(AX), AX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
+	MOVQ 72(AX), AX
 	CMPQ DX, BX
 	JCC  label51
 

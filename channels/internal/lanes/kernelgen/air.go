@@ -73,8 +73,7 @@ func begin() {
 func end() {
 	air, powers, receivers := airOf()
 	frame, out := pointer("f", "Frame"), newShortlist(air)
-	freed := &list{slots: air.address("released"), orders: GP64(), length: zero()}
-	LEAQ(laneOrders(), freed.orders)
+	freed := newList(air, "released")
 	lock := frame.single("Lock")
 	heeded, whole := frame.single("Heeded"), frame.single("Whole")
 	ended, reserved := frame.double("End"), frame.double("Reserved")

@@ -13,8 +13,8 @@ type list struct {
 	slots, signals, orders, length reg.GPVirtual
 }
 
-func notices(air record) *list {
-	l := &list{slots: air.address("slots"), signals: air.address("signals"), orders: GP64(), length: zero()}
+func newList(air record, slots string) *list {
+	l := &list{slots: air.address(slots), orders: GP64(), length: zero()}
 	LEAQ(laneOrders(), l.orders)
 	return l
 }
@@ -66,7 +66,8 @@ func (s shortlist) note(links record, m mask) {
 }
 
 func (s shortlist) report(air record) *list {
-	out, entry := notices(air), record{"shortlisted", s.first}
+	out, entry := newList(air, "slots"), record{"shortlisted", s.first}
+	out.signals = air.address("signals")
 	loop(s.first, s.next, sizeOf("shortlisted"), func() {
 		links := record{"Links", entry.address("Links")}
 		linked := cpu.bits(compareSingles(loadSingles(links.field("Signal")), different, single(0)))
