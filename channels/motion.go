@@ -22,6 +22,8 @@ type motion struct {
 	level     bool // whether every radio has always been at the one height
 	height    float64
 
+	unshadowed map[int32][]lanes.Links // the shadows that all senders share if there are none, by their first slot
+
 	// Room for work in progress.
 	found   []int32
 	shadows []lanes.Links
@@ -99,6 +101,7 @@ func (v *motion) travelled(now engine.Time) float64 {
 func (m *Medium) sealMotion(still int) {
 	v := m.motion
 	v.still = int32(still)
+	v.unshadowed = map[int32][]lanes.Links{}
 	v.Legs = make([]lanes.Legs, m.blocks())
 	v.level, v.height = true, m.radios[0].site.Position.Z
 	for _, r := range m.radios[:still] {
@@ -147,11 +150,16 @@ func (r *Radio) prepareMoving(l *links) {
 		return
 	}
 	l.moving.expiry = math.Inf(1)
+	l.moving.shadows = m.motion.unshadowed[from]
+	if l.moving.shadows != nil {
+		return
+	}
 	l.moving.shadows = make([]lanes.Links, 0, m.blocks()-int(blockOf(from)))
 	for slot := from; int(slot) < len(m.radios); slot++ {
-		if slot != r.slot {
-			l.moving.shadows = appendLink(l.moving.shadows, slot, float32(r.shadowTo(slot)))
-		}
+		l.moving.shadows = appendLink(l.moving.shadows, slot, float32(r.shadowTo(slot)))
+	}
+	if m.Settings.ShadowingDB == 0 {
+		m.motion.unshadowed[from] = l.moving.shadows
 	}
 }
 
@@ -221,6 +229,11 @@ func (r *Radio) appendMoving(signals []lanes.Links, l *links, now engine.Time) (
 	s.Seconds = now.Seconds()
 	here := m.motion.at(r.slot, s.Seconds)
 	shadows := r.shadowsInReach(l, here, now)
+	if l.moving.shadows != nil && r.slot >= m.motion.still {
+		own := &shadows[blockOf(r.slot)].Signal[laneOf(r.slot)]
+		*own = 0
+		defer func() { *own = 1 }()
+	}
 	if l.moving.byLines {
 		s.X, s.Y = here.X, here.Y
 		s.Z, s.Level = here.Z, m.motion.level

@@ -39,7 +39,7 @@ func (t *Transmission) vary() {
 	if m.Settings.Fading != nil {
 		signals = t.fade(signals, now)
 	}
-	if r.site.survey != nil {
+	if m.measured && r.site.survey != nil {
 		signals = t.appendMeasured(signals, mean.sent, now)
 	}
 	l.strong, l.weak = lanes.Sort(l.strong, l.weak, signals, &l.limits.sorting)
