@@ -15,6 +15,8 @@ func ParseValue(text string) any {
 	switch {
 	case text == "true" || text == "false":
 		return text == "true"
+	case isPlainString(text):
+		return text[1 : len(text)-1]
 	case strings.HasSuffix(text, "s") && !strings.Contains(text, "#"): // a time, or a plain word
 		return text
 	}
@@ -23,6 +25,14 @@ func ParseValue(text string) any {
 		return text
 	}
 	return holder["value"]
+}
+
+// isPlainString reports whether text is a string in double quotes, of printable ASCII and with no escape.
+func isPlainString(text string) bool {
+	special := func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
+	rest, opened := strings.CutPrefix(text, `"`)
+	inner, closed := strings.CutSuffix(rest, `"`)
+	return opened && closed && !strings.ContainsFunc(inner, special)
 }
 
 // KeyIn returns the table's spelling of a key, which may differ in letter case, or the key itself if it has none.

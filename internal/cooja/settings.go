@@ -61,13 +61,10 @@ func (s *Simulation) Plugins() []string {
 	return slices.Compact(classes)
 }
 
-var (
-	scriptComment = regexp.MustCompile(`(?s)/\*.*?(\*/|$)|//[^\n]*`)
-	timeout       = regexp.MustCompile(`\bTIMEOUT\(\s*(\d+)\s*[,)]`)
-)
-
 // TimeoutSeconds returns when the test script ends the simulation, or 0 if no script within the file says.
 func (s *Simulation) TimeoutSeconds() float64 {
+	scriptComment := regexp.MustCompile(`(?s)/\*.*?(\*/|$)|//[^\n]*`)
+	timeout := regexp.MustCompile(`\bTIMEOUT\(\s*(\d+)\s*[,)]`)
 	for _, plugin := range s.root.All("plugin") {
 		config := plugin.First("plugin_config")
 		found := timeout.FindStringSubmatch(scriptComment.ReplaceAllString(config.First("script").Text(), ""))

@@ -24,27 +24,30 @@ const (
 )
 
 type signature struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	format  Format
 }
 
-var signatures = sync.OnceValue(func() []signature {
-	return []signature{
-		{regexp.MustCompile(`(?s)^\{.*"type"\s*:\s*"Feature`), "GeoJSON"},
-		{regexp.MustCompile(`^(\{\s*["}]|\[\s*[\[{"])`), JSON},
-		{regexp.MustCompile(`(?im)^[ \t]*(\$\S+[ \t]+(set|at|setdest|attach-agent)[ \t]|set[ \t]+\S+[ \t]+\[)`), Tcl},
-		{regexp.MustCompile(`(?m)^<(\?xml|simconf|graphml|fcd-export)`), "XML with other text before it"},
-		{regexp.MustCompile(`(?m)^\s*graph\s*\[\s*$`), "GML"},
-		{regexp.MustCompile(`(?m)^(strict )?(di)?graph\b.*\{`), "Graphviz's DOT"},
-		{regexp.MustCompile(`(?im)^\*vertices\s`), "a Pajek network"},
-		{regexp.MustCompile(`^Topology: \(`), "a BRITE topology"},
-		{regexp.MustCompile(`(?m)^(\[General\]|network \w+\s*\{)`), "an OMNeT++ file"},
-		{regexp.MustCompile(`(?im)^@relation\s`), "Weka's ARFF"},
-		{regexp.MustCompile(`(?im)^@problemName\s`), "sktime's .ts format"},
-		{regexp.MustCompile(`^\$G[PN][A-Z]{3},`), "an NMEA log"},
-		{regexp.MustCompile(`^(---\n|%YAML)`), "YAML"},
-	}
-})
+// lazily spares each start of the program the patterns that it does not need.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var signatures = []signature{
+	{lazily(`(?s)^\{.*"type"\s*:\s*"Feature`), "GeoJSON"},
+	{lazily(`^(\{\s*["}]|\[\s*[\[{"])`), JSON},
+	{lazily(`(?im)^[ \t]*(\$\S+[ \t]+(set|at|setdest|attach-agent)[ \t]|set[ \t]+\S+[ \t]+\[)`), Tcl},
+	{lazily(`(?m)^<(\?xml|simconf|graphml|fcd-export)`), "XML with other text before it"},
+	{lazily(`(?m)^\s*graph\s*\[\s*$`), "GML"},
+	{lazily(`(?m)^(strict )?(di)?graph\b.*\{`), "Graphviz's DOT"},
+	{lazily(`(?im)^\*vertices\s`), "a Pajek network"},
+	{lazily(`^Topology: \(`), "a BRITE topology"},
+	{lazily(`(?m)^(\[General\]|network \w+\s*\{)`), "an OMNeT++ file"},
+	{lazily(`(?im)^@relation\s`), "Weka's ARFF"},
+	{lazily(`(?im)^@problemName\s`), "sktime's .ts format"},
+	{lazily(`^\$G[PN][A-Z]{3},`), "an NMEA log"},
+	{lazily(`^(---\n|%YAML)`), "YAML"},
+}
 
 // FormatOf tells a format by the text's beginning.
 func FormatOf(text string) Format {
@@ -55,8 +58,8 @@ func FormatOf(text string) Format {
 		return xmlFormat(xmltree.RootName(text))
 	}
 	sample = withoutNumberRows(sample)
-	for _, s := range signatures() {
-		if s.pattern.MatchString(sample) {
+	for _, s := range signatures {
+		if s.pattern().MatchString(sample) {
 			return s.format
 		}
 	}

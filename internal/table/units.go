@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -91,7 +90,7 @@ func (h Header) unitInName(role, name string, known Units) string {
 	return strings.Join(rest, " ")
 }
 
-var bracketedWord = regexp.MustCompile(`[(\[](\pL+)[)\]]`)
+var bracketedWord = lazily(`[(\[](\pL+)[)\]]`)
 
 // CheckStrayUnits is for columns that give no unit of their own. It refuses a title or comment such as "all in km" or
 // "Positions (km)", and a column of units.
@@ -110,7 +109,7 @@ func (t *Table) CheckStrayUnits(h Header, known Units) error {
 	for _, row := range slices.Concat(t.Headings, t.comments) {
 		text := strings.Join(row.Cells, " ")
 		if row.Line != h.Line { // among the names, brackets belong to another column
-			text = bracketedWord.ReplaceAllString(text, " in $1 ")
+			text = bracketedWord().ReplaceAllString(text, " in $1 ")
 		}
 		if err := check(row, text); err != nil {
 			return err

@@ -3,6 +3,7 @@ package tcl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"fogwar/internal/table"
@@ -50,6 +51,7 @@ func Each(text string, visit func(c *Command) error) error {
 	inScript := strings.Contains(text, "new Simulator")
 	number, depth := 0, 0
 	var c Command
+	var words []string
 	for line := range strings.Lines(text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
@@ -58,7 +60,8 @@ func Each(text string, visit func(c *Command) error) error {
 			return c.Errorf("longer than the limit of %d bytes", longestLine)
 		}
 		depth += strings.Count(line, "{") - strings.Count(line, "}")
-		c.Cells = strings.FieldsFunc(line, partsWords)
+		words = slices.AppendSeq(words[:0], strings.FieldsFuncSeq(line, partsWords))
+		c.Cells = words
 		if c.Is(1, "at") && len(c.Cells) > 3 {
 			c.At, c.Cells = c.Cells[2], c.Cells[3:]
 		}

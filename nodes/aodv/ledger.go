@@ -50,6 +50,7 @@ func (net *network) openLedger(sender nodes.ID) []expiry {
 	net.requests[sender]++
 	if net.expiries[sender] == nil && net.requests[sender]*nodesPerRequest >= size {
 		net.expiries[sender] = make([]expiry, size)
+		clear(net.expiries[sender]) // as in newRoute
 	}
 	return net.expiries[sender]
 }

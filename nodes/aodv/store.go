@@ -28,7 +28,9 @@ func (s *store) newRoute() routeIndex {
 	}
 	s.lastRoute++
 	if int(s.lastRoute/chunkRoutes) == len(s.chunks) {
-		s.chunks = append(s.chunks, new([chunkRoutes]route))
+		chunk := new([chunkRoutes]route)
+		clear(chunk[:]) // a fresh page that is read before it is written faults twice
+		s.chunks = append(s.chunks, chunk)
 	}
 	return s.lastRoute
 }

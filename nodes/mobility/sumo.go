@@ -14,7 +14,7 @@ import (
 )
 
 // SUMO repeats its options in a comment at the top.
-var geoOption = regexp.MustCompile(`<fcd-output\.geo value="(true|1)"`)
+const geoOption = `<fcd-output\.geo value="(true|1)"`
 
 // sumoTimeColumn marks floating car data that SUMO wrote as CSV.
 const sumoTimeColumn = "timestep_time"
@@ -22,7 +22,7 @@ const sumoTimeColumn = "timestep_time"
 // readFCD reads SUMO's floating car data: each timestep lists the vehicles and people that are there.
 func (r *Recording) readFCD(text string) (movement, error) {
 	unit := ""
-	if geoOption.MatchString(text[:min(len(text), 1<<16)]) {
+	if regexp.MustCompile(geoOption).MatchString(text[:min(len(text), 1<<16)]) {
 		unit = " (degrees)"
 		r.Unit = cmp.Or(r.Unit, new("degrees"))
 	}

@@ -113,15 +113,13 @@ func (d *draft) writeMotes(motes *layout.Layout) error {
 }
 
 // Contiki's examples name the root's program in these ways, the surest first.
-var rootPrograms = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)border.?router|root|coordinator`),
-	regexp.MustCompile(`(?i)sink|server`),
-}
+var rootPrograms = []string{`(?i)border.?router|root|coordinator`, `(?i)sink|server`}
 
 // findRoot returns the id of the one mote that runs a root's program, or "".
 func (d *draft) findRoot() (id, program string) {
 	programs := d.Programs()
-	for _, pattern := range rootPrograms {
+	for _, names := range rootPrograms {
+		pattern := regexp.MustCompile(names)
 		if i := slices.IndexFunc(programs, pattern.MatchString); i >= 0 {
 			if slices.ContainsFunc(programs[i+1:], pattern.MatchString) {
 				break
