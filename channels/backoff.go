@@ -181,7 +181,7 @@ const fewContests = 2
 func (t *Transmission) listContests() {
 	l := t.links
 	l.contests = append(l.contests, t.From.slot/contestRadios)
-	for _, links := range [...][]lanes.Links{l.strong, l.weak} {
+	for _, links := range [...][]lanes.Links{l.Strong, l.Weak} {
 		for i := range links {
 			if index := links[i].Block / lanes.MaskBlocks; index != l.contests[len(l.contests)-1] {
 				l.contests = append(l.contests, index)

@@ -62,8 +62,8 @@ func (t *Transmission) alert() {
 			}
 		}
 	}
-	among(t.links.strong, t.From.medium.detecting, notify)
-	among(t.links.weak, t.From.medium.detecting, notify)
+	among(t.links.Strong, t.From.medium.detecting, notify)
+	among(t.links.Weak, t.From.medium.detecting, notify)
 }
 
 // OnSignal is for a MAC that spends no events on idle wake-ups. It calls fn just before a frame or jamming, on any
@@ -118,13 +118,13 @@ func (r *Radio) noticesAlone(signal level) bool {
 
 func (t *Transmission) rouse() {
 	m := t.From.medium
-	t.rouseAmong(t.links.strong)
+	t.rouseAmong(t.links.Strong)
 	if m.least.ccaDBm < m.least.sensitivityDBm {
-		t.rouseAmong(t.links.weak)
+		t.rouseAmong(t.links.Weak)
 	}
 	if onAir := len(m.transmissions) - 1 - len(m.free); onAir > 1 && m.summing != nil {
-		t.rouseBySum(t.links.strong)
-		t.rouseBySum(t.links.weak)
+		t.rouseBySum(t.links.Strong)
+		t.rouseBySum(t.links.Weak)
 	}
 }
 

@@ -107,7 +107,7 @@ func (t *Transmission) loseOnDisk(l *links, now engine.Time) {
 	here := t.From.site.At(now)
 	draws := m.stream.Index(int(t.stream))
 	lossPerSquareMetre := (1 - m.disk.EdgeSuccess) / (m.disk.RangeM * m.disk.RangeM)
-	eachSignal(l.strong, func(slot int32, signal *float32) {
+	eachSignal(l.Strong, func(slot int32, signal *float32) {
 		if *signal < m.sensitivities[slot] {
 			return
 		}

@@ -16,16 +16,15 @@ const MaxLinks = 200_000_000
 type links struct {
 	powerDBm float64
 	limits   *limits
-	channel  int           // 0 unless multipath makes the channels differ
-	strong   []lanes.Links // the blocks in which a radio may be able to decode it
-	weak     []lanes.Links
+	channel  int // 0 unless multipath makes the channels differ
+	lanes.Sorted
 	flight   engine.Time // of light to the furthest receiver that can decode
 	contests []int32     // that it reaches, with the sender's own, once they have been asked for
 
 	sent  float64 // the transmit power as a level
 	reach float64 // beyond which there is no link
 
-	// Where links vary, a radio keeps these in place of strong and weak.
+	// Where links vary, a radio keeps these in place of the sorted ones.
 	mean   []lanes.Links // to the radios that stand still, if it does too
 	moving *movingLinks
 }
@@ -56,14 +55,14 @@ const keptPowers = 8
 
 // each visits the strong links and the weak.
 func (l *links) each(visit func(slot int32, signal level)) {
-	for _, list := range [...][]lanes.Links{l.strong, l.weak} {
+	for _, list := range [...][]lanes.Links{l.Strong, l.Weak} {
 		eachSignal(list, func(slot int32, signal *float32) { visit(slot, math.Abs(level(*signal))) })
 	}
 }
 
 // size returns how many links it has room for.
 func (l *links) size() int {
-	size := lanes.Width * (len(l.strong) + len(l.weak) + len(l.mean))
+	size := lanes.Width * (len(l.Strong) + len(l.Weak) + len(l.mean))
 	if l.moving != nil {
 		size += lanes.Width*len(l.moving.shadows) + len(l.moving.candidates)
 	}
@@ -182,9 +181,9 @@ func (r *Radio) build(l *links) {
 		return
 	}
 	b := &m.building
-	b.strong, b.weak = lanes.Sort(b.strong, b.weak, signals, &l.limits.sorting)
-	both := slices.Concat(b.weak, b.strong) // in the order that a frame reads them
-	l.weak, l.strong = both[:len(b.weak)], both[len(b.weak):]
+	b.Sort(signals, &l.limits.sorting)
+	both := slices.Concat(b.Weak, b.Strong) // in the order that a frame reads them
+	l.Weak, l.Strong = both[:len(b.Weak)], both[len(b.Weak):]
 }
 
 // reachMargin keeps a node that stands exactly at the edge of range from being lost to rounding.

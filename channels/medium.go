@@ -54,7 +54,7 @@ type Medium struct {
 
 	// Room for work in progress.
 	signals  []lanes.Links
-	building links
+	building lanes.Sorted
 	whole    []int32 // the addresses of radios that have decoded a frame, and have not been told of it
 	decoded  []int32 // the slots of those to which it is to be handed over
 	audience []*Radio

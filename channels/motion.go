@@ -23,6 +23,7 @@ type motion struct {
 	height    float64
 
 	unshadowed map[int32][]lanes.Links // the shadows that all senders share if there are none, by their first slot
+	hidden     *float32                // the last sender's shadow to itself, which is 0 until the next
 
 	// Room for work in progress.
 	found   []int32
@@ -33,6 +34,7 @@ type motion struct {
 type movingLinks struct {
 	sender  lanes.Sender
 	byLines bool // whether the kernel knows the law of path loss
+	alone   bool // whether it does, the sender has no other links, and nothing else changes these
 
 	// With few radios to look at, it has the shadowing to them all.
 	shadows []lanes.Links
@@ -101,6 +103,7 @@ func (v *motion) travelled(now engine.Time) float64 {
 func (m *Medium) sealMotion(still int) {
 	v := m.motion
 	v.still = int32(still)
+	v.hidden = new(float32)
 	v.unshadowed = map[int32][]lanes.Links{}
 	v.Legs = make([]lanes.Legs, m.blocks())
 	v.level, v.height = true, m.radios[0].site.Position.Z
@@ -138,6 +141,7 @@ func (r *Radio) prepareMoving(l *links) {
 	l.moving = new(movingLinks)
 	if law, ok := linesOf(m.Settings.PathLoss); ok {
 		l.moving.byLines = true
+		l.moving.alone = r.site.Moves() && m.Settings.Fading == nil && !m.measured
 		l.moving.sender = law.sender(l.sent)
 	}
 	l.moving.sender.ReachSquared = float32(l.reach * l.reach)
@@ -206,11 +210,8 @@ func (r *Radio) findCandidates(l *links, here Point, now engine.Time) {
 	l.moving.expiry = v.travelled(now) + margin/2
 }
 
-// shadowsInReach returns the shadowing to the radios that may now be within reach.
-func (r *Radio) shadowsInReach(l *links, here Point, now engine.Time) []lanes.Links {
-	if l.moving.shadows != nil {
-		return l.moving.shadows
-	}
+// shadowsOfCandidates is for a sender with a list of them.
+func (r *Radio) shadowsOfCandidates(l *links, here Point, now engine.Time) []lanes.Links {
 	v := r.medium.motion
 	if v.travelled(now) >= l.moving.expiry {
 		r.findCandidates(l, here, now)
@@ -222,24 +223,35 @@ func (r *Radio) shadowsInReach(l *links, here Point, now engine.Time) []lanes.Li
 	return v.shadows
 }
 
+// aim brings the sender up to date for the kernels, and returns the shadowing to the radios that may be within reach.
+func (r *Radio) aim(l *links, now engine.Time) []lanes.Links {
+	v, s := r.medium.motion, &l.moving.sender
+	s.Seconds = now.Seconds()
+	here := v.at(r.slot, s.Seconds)
+	s.X, s.Y = here.X, here.Y
+	s.Z, s.Level = here.Z, v.level
+	shadows := l.moving.shadows
+	if shadows == nil {
+		return r.shadowsOfCandidates(l, here, now)
+	}
+	*v.hidden = 1
+	if r.slot >= v.still { // the list has every radio, as it may be shared
+		v.hidden = &shadows[blockOf(r.slot)].Signal[laneOf(r.slot)]
+		*v.hidden = 0
+	}
+	return shadows
+}
+
 // appendMoving adds the mean signals of the links whose length changes.
 // It also returns the squared distance of the furthest radio that may decode one.
 func (r *Radio) appendMoving(signals []lanes.Links, l *links, now engine.Time) (_ []lanes.Links, furthest float64) {
 	m, s := r.medium, &l.moving.sender
-	s.Seconds = now.Seconds()
-	here := m.motion.at(r.slot, s.Seconds)
-	shadows := r.shadowsInReach(l, here, now)
-	if l.moving.shadows != nil && r.slot >= m.motion.still {
-		own := &shadows[blockOf(r.slot)].Signal[laneOf(r.slot)]
-		*own = 0
-		defer func() { *own = 1 }()
-	}
+	shadows := r.aim(l, now)
 	if l.moving.byLines {
-		s.X, s.Y = here.X, here.Y
-		s.Z, s.Level = here.Z, m.motion.level
 		signals, squared := m.motion.Move(signals, shadows, s)
 		return signals, float64(squared)
 	}
+	here := Point{s.X, s.Y, s.Z}
 	eachSignal(shadows, func(slot int32, shadow *float32) {
 		squared := here.DistanceSquared(m.motion.at(slot, s.Seconds))
 		if squared > l.reach*l.reach {

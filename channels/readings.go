@@ -66,7 +66,7 @@ func (m *Medium) OnJamming(fn func(Jamming)) { m.onJamming = append(m.onJamming,
 
 func (t *Transmission) reportVictims(duration engine.Time) {
 	m := t.From.medium
-	for _, list := range [][]lanes.Links{t.links.strong, t.links.weak} {
+	for _, list := range [][]lanes.Links{t.links.Strong, t.links.Weak} {
 		for i := range list {
 			for lane, signal := range list[i].Signal {
 				if signal == 0 {

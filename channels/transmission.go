@@ -143,9 +143,9 @@ func (t *Transmission) begin(duration engine.Time) {
 		t.reportVictims(duration)
 	}
 	t.describe()
-	t.add(t.links.weak, 1)
+	t.add(t.links.Weak, 1)
 	if t.Curve == nil {
-		t.add(t.links.strong, 1)
+		t.add(t.links.Strong, 1)
 	} else {
 		t.lockReceivers()
 	}
@@ -174,7 +174,7 @@ func (t *Transmission) lockReceivers() {
 	if t.Curve != modem.Base {
 		t.preambleEnd += modem.Preamble
 	}
-	if noticed := t.plane.Begin(t.links.strong, &t.frame); noticed > 0 {
+	if noticed := t.plane.Begin(t.links.Strong, &t.frame); noticed > 0 {
 		t.disturb(noticed, 1, true)
 	}
 	if uint(t.To) < uint(len(m.slots)) && m.slots[t.To] != noSlot {
@@ -234,11 +234,11 @@ func (t *Transmission) end() {
 		t.endAtAddressee()
 	}
 	if sender.modem.samples() {
-		t.add(t.links.weak, -1) // when the channel fell quiet matters to no one
+		t.add(t.links.Weak, -1) // when the channel fell quiet matters to no one
 	} else {
-		t.remove(t.links.weak)
+		t.remove(t.links.Weak)
 	}
-	t.remove(t.links.strong)
+	t.remove(t.links.Strong)
 	t.listDecoded()
 	isFrame := sender.sending == t
 	if isFrame {

@@ -27,6 +27,14 @@ func (t *Transmission) vary() {
 	l := &t.varying.links
 	l.powerDBm, l.limits = mean.powerDBm, mean.limits
 	l.flight = mean.flight
+	l.contests = l.contests[:0]
+	t.links = l
+	if m.moves && mean.moving.alone {
+		shadows := r.aim(mean, now)
+		furthest := m.motion.MoveAndSort(&l.Sorted, shadows, &mean.moving.sender, &l.limits.sorting)
+		l.flight = flightTime(float64(furthest))
+		return
+	}
 	signals := mean.mean
 	if m.fading == nil || m.moves { // the kernel of fading makes its own copy
 		signals = append(m.signals[:0], signals...)
@@ -42,12 +50,11 @@ func (t *Transmission) vary() {
 	if m.measured && r.site.survey != nil {
 		signals = t.appendMeasured(signals, mean.sent, now)
 	}
-	l.strong, l.weak = lanes.Sort(l.strong, l.weak, signals, &l.limits.sorting)
+	l.Sort(signals, &l.limits.sorting)
 	if m.disk.lossy() {
 		t.loseOnDisk(l, now)
 	}
-	l.contests = l.contests[:0]
-	m.signals, t.links = signals, l
+	m.signals = signals
 }
 
 // tabledFading is a built-in law, in the form that the kernel reads.

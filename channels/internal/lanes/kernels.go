@@ -93,8 +93,28 @@ func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float
 	if !vectors {
 		return to, movePortable(to[first:], shadows, m.Legs, s)
 	}
-	m.squares, m.gains = roomFor(m.squares, shadows), roomFor(m.gains, shadows)
-	return to, moveVectors(to[first:], m.squares, m.gains, shadows, m.Legs, s)
+	m.reserve(shadows)
+	return to, moveVectors(to[first:], shadows, m, s)
+}
+
+func (m *Motion) reserve(shadows []Links) {
+	if len(m.gains) <= len(shadows) {
+		m.squares, m.gains = roomFor(nil, shadows), roomFor(nil, shadows)
+	}
+}
+
+// MoveAndSort is Sort of what Move returns.
+func (m *Motion) MoveAndSort(to *Sorted, shadows []Links, s *Sender, limits *Limits) (furthest float32) {
+	if !vectors {
+		to.Weak, furthest = m.Move(to.Weak[:0], shadows, s)
+		to.Sort(to.Weak, limits)
+		return furthest
+	}
+	m.reserve(shadows)
+	to.reserve(shadows)
+	strongBytes, weakBytes, furthest := moveAndSortVectors(to.Strong, to.Weak, shadows, m, s, limits)
+	to.cut(strongBytes, weakBytes)
+	return furthest
 }
 
 // Apply returns each signal times its link's gain. It reuses the room of to, which may be the links themselves.
@@ -109,16 +129,27 @@ func (f *Fade) Apply(to, links []Links, keys [][Width]uint32) []Links {
 	return to
 }
 
-// Sort rounds signals to whole numbers and leaves out the faint. It parts the blocks that have a strong signal
-// from the other ones with any, and reuses the room of the two lists that it is given.
-func Sort(strong, weak, from []Links, limits *Limits) (_, _ []Links) {
-	strong = slices.Grow(strong[:0], len(from))[:len(from)]
-	weak = slices.Grow(weak[:0], len(from))[:len(from)]
+// Sort rounds signals to whole numbers, leaves out the faint, and puts the rest in place of those that s has.
+// They may be its own weak ones.
+func (s *Sorted) Sort(from []Links, limits *Limits) {
+	s.reserve(from)
 	if vectors {
-		const size = unsafe.Sizeof(Links{})
-		strongBytes, weakBytes := sortVectors(strong, weak, from, limits)
-		return strong[:uintptr(strongBytes)/size], weak[:uintptr(weakBytes)/size]
+		s.cut(sortVectors(s.Strong, s.Weak, from, limits))
+		return
 	}
-	strongCount, weakCount := sortPortable(strong, weak, from, limits)
-	return strong[:strongCount], weak[:weakCount]
+	strong, weak := sortPortable(s.Strong[:len(from)], s.Weak[:len(from)], from, limits)
+	s.Strong, s.Weak = s.Strong[:strong], s.Weak[:weak]
+}
+
+func (s *Sorted) reserve(links []Links) {
+	if min(cap(s.Strong), cap(s.Weak)) < len(links) {
+		s.Strong, s.Weak = slices.Grow(s.Strong[:0], len(links)), slices.Grow(s.Weak[:0], len(links))
+	}
+}
+
+// cut sets the lengths, from the bytes that a vector kernel has filled.
+func (s *Sorted) cut(strongBytes, weakBytes int) {
+	const size = unsafe.Sizeof(Links{})
+	s.Strong = s.Strong[:uintptr(strongBytes)/size]
+	s.Weak = s.Weak[:uintptr(weakBytes)/size]
 }

@@ -28,7 +28,12 @@ func exceedVectors(air *Air, links []Links, limit float64) int
 func busyVectors(powers *Powers, receivers *Receivers, blocks int) uint64
 
 //go:noescape
-func moveVectors(to []Links, squares, gains []row, shadows []Links, legs []Legs, s *Sender) float32
+func moveVectors(to, shadows []Links, m *Motion, s *Sender) (furthest float32)
+
+//go:noescape
+func moveAndSortVectors(
+	strong, weak, shadows []Links, m *Motion, s *Sender, limits *Limits,
+) (strongBytes, weakBytes int, furthest float32)
 
 //go:noescape
 func fadeVectors(to, links []Links, keys [][Width]uint32, f *Fade)

@@ -1248,15 +1248,16 @@ label53:
 	VZEROUPPER
 	RET
 
-// func moveVectors(to []byte, squares []byte, gains []byte, shadows []byte, legs []byte, s *byte) float32
+// func moveVectors(to []byte, shadows []byte, m *byte, s *byte) (furthest float32)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, SSE
-TEXT ·moveVectors(SB), NOSPLIT, $0-132
+TEXT ·moveVectors(SB), NOSPLIT, $0-68
 	CMPB         ·avx512+0(SB), $0x00
 	JEQ          label58
-	MOVQ         legs_base+96(FP), AX
-	MOVQ         s+120(FP), CX
-	MOVQ         squares_base+24(FP), DX
-	MOVQ         gains_base+48(FP), BX
+	MOVQ         m+48(FP), AX
+	MOVQ         s+56(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	MOVQ         48(AX), AX
 	XORL         SI, SI
 	VBROADCASTSD 24(CX), Z0
 	VBROADCASTSD (CX), Z1
@@ -1264,8 +1265,8 @@ TEXT ·moveVectors(SB), NOSPLIT, $0-132
 	VBROADCASTSD 16(CX), Z3
 	CMPB         60(CX), $0x00
 	JEQ          label60
-	MOVQ         shadows_base+72(FP), DI
-	MOVQ         shadows_len+80(FP), R8
+	MOVQ         shadows_base+24(FP), DI
+	MOVQ         shadows_len+32(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
@@ -1273,7 +1274,7 @@ TEXT ·moveVectors(SB), NOSPLIT, $0-132
 
 label62:
 	IMUL3L    $0x00000180, 32(DI), R9
-	ADDQ      AX, R9
+	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z3
 	VADDPD    (R9), Z3, Z3
 	VSUBPD    Z1, Z3, Z3
@@ -1284,7 +1285,7 @@ label62:
 	VMULPD    Z4, Z4, Z4
 	VADDPD    Z3, Z4, Z3
 	VCVTPD2PS Z3, Y3
-	VMOVUPS   Y3, (DX)(SI*1)
+	VMOVUPS   Y3, (BX)(SI*1)
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
@@ -1294,8 +1295,8 @@ label61:
 	JMP label59
 
 label60:
-	MOVQ   shadows_base+72(FP), DI
-	MOVQ   shadows_len+80(FP), R8
+	MOVQ   shadows_base+24(FP), DI
+	MOVQ   shadows_len+32(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
@@ -1303,7 +1304,7 @@ label60:
 
 label64:
 	IMUL3L    $0x00000180, 32(DI), R9
-	ADDQ      AX, R9
+	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z4
 	VADDPD    (R9), Z4, Z4
 	VSUBPD    Z1, Z4, Z4
@@ -1319,7 +1320,7 @@ label64:
 	VMULPD    Z7, Z7, Z7
 	VADDPD    Z4, Z7, Z4
 	VCVTPD2PS Z4, Y4
-	VMOVUPS   Y4, (DX)(SI*1)
+	VMOVUPS   Y4, (BX)(SI*1)
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
@@ -1337,13 +1338,13 @@ label59:
 	VBROADCASTSS 40(CX), Z9
 	VBROADCASTSS 44(CX), Z10
 	VBROADCASTSS 48(CX), Z11
-	XORL         AX, AX
-	CMPQ         AX, SI
+	XORL         DX, DX
+	CMPQ         DX, SI
 	JCC          label65
 
 label66:
-	VMOVUPS      (DX)(AX*1), Y5
-	VINSERTF32X8 $0x01, 32(DX)(AX*1), Z5, Z5
+	VMOVUPS      (BX)(DX*1), Y5
+	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
 	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
 	VPORD        repeated3f8000003f800000<>+0(SB), Z12, Z12
 	VSUBPS       repeated3f8000003f800000<>+0(SB), Z12, Z12
@@ -1367,9 +1368,9 @@ label66:
 	VMINPS       Z13, Z12, Z12
 	VMINPS       Z7, Z12, Z12
 	VMAXPS       repeated0000000000000000<>+0(SB), Z12, Z12
-	VMOVUPS      Z12, (BX)(AX*1)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, SI
+	VMOVUPS      Z12, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, SI
 	JCS          label66
 
 label65:
@@ -1377,13 +1378,13 @@ label65:
 	VBROADCASTSS ·expTerms+4(SB), Z1
 	VBROADCASTSS ·expTerms+8(SB), Z2
 	VBROADCASTSS ·expTerms+12(SB), Z3
-	XORL         AX, AX
-	CMPQ         AX, SI
+	XORL         DX, DX
+	CMPQ         DX, SI
 	JCC          label67
 
 label68:
-	VMOVUPS      (BX)(AX*1), Y6
-	VINSERTF32X8 $0x01, 32(BX)(AX*1), Z6, Z6
+	VMOVUPS      (AX)(DX*1), Y6
+	VINSERTF32X8 $0x01, 32(AX)(DX*1), Z6, Z6
 	VRNDSCALEPS  $0x09, Z6, Z4
 	VSUBPS       Z4, Z6, Z5
 	VMULPS       Z3, Z5, Z7
@@ -1398,57 +1399,58 @@ label68:
 	VPSUBD       repeated0000001800000018<>+0(SB), Z4, Z4
 	VPSLLD       $0x17, Z4, Z4
 	VPADDD       Z5, Z4, Z4
-	VMOVUPS      Z4, (BX)(AX*1)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, SI
+	VMOVUPS      Z4, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, SI
 	JCS          label68
 
 label67:
-	MOVQ         to_base+0(FP), AX
-	XORL         SI, SI
-	VMOVUPS      repeated0000000000000000<>+0(SB), Y0
-	VBROADCASTSS 52(CX), Y1
-	VBROADCASTSS 56(CX), Y2
-	MOVQ         shadows_base+72(FP), CX
-	MOVQ         shadows_len+80(FP), DI
+	VBROADCASTSS 52(CX), Y0
+	VBROADCASTSS 56(CX), Y1
+	MOVQ         to_base+0(FP), CX
+	XORL         DX, DX
+	VMOVUPS      repeated0000000000000000<>+0(SB), Y2
+	MOVQ         shadows_base+24(FP), SI
+	MOVQ         shadows_len+32(FP), DI
 	IMUL3Q       $0x00000024, DI, DI
-	ADDQ         CX, DI
-	CMPQ         CX, DI
+	ADDQ         SI, DI
+	CMPQ         SI, DI
 	JCC          label69
 
 label70:
-	VMOVUPS   (DX)(SI*1), Y3
-	VMOVUPS   (BX)(SI*1), Y4
-	VMULPS    (CX), Y4, Y4
-	VCMPPS    $0x12, Y1, Y3, K1
+	VMOVUPS   (BX)(DX*1), Y3
+	VMOVUPS   (AX)(DX*1), Y4
+	VMULPS    (SI), Y4, Y4
+	VCMPPS    $0x12, Y0, Y3, K1
 	VMOVAPS.Z Y4, K1, Y4
-	VMOVUPS   Y4, (AX)
-	MOVL      32(CX), R8
-	MOVL      R8, 32(AX)
-	ADDQ      $0x00000024, AX
-	ADDQ      $0x20, SI
-	VCMPPS    $0x1d, Y2, Y4, K1
+	ADDQ      $0x20, DX
+	VCMPPS    $0x1d, Y1, Y4, K1
 	VMOVAPS.Z Y3, K1, Y3
-	VMAXPS    Y3, Y0, Y0
+	VMAXPS    Y3, Y2, Y2
+	VMOVUPS   Y4, (CX)
+	MOVL      32(SI), R8
+	MOVL      R8, 32(CX)
 	ADDQ      $0x00000024, CX
-	CMPQ      CX, DI
+	ADDQ      $0x00000024, SI
+	CMPQ      SI, DI
 	JCS       label70
 
 label69:
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPS       X0, X1, X1
-	VPERMILPS    $0x4e, X1, X0
-	VMAXPS       X0, X1, X1
-	VPERMILPS    $0xb1, X1, X0
-	VMAXPS       X0, X1, X1
-	MOVSS        X1, ret+128(FP)
+	VEXTRACTF128 $0x01, Y2, X0
+	VMAXPS       X2, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, furthest+64(FP)
 	JMP          label57
 
 label58:
-	MOVQ         legs_base+96(FP), AX
-	MOVQ         s+120(FP), CX
-	MOVQ         squares_base+24(FP), DX
-	MOVQ         gains_base+48(FP), BX
+	MOVQ         m+48(FP), AX
+	MOVQ         s+56(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	MOVQ         48(AX), AX
 	XORL         SI, SI
 	VBROADCASTSD 24(CX), Y0
 	VBROADCASTSD (CX), Y1
@@ -1456,8 +1458,8 @@ label58:
 	VBROADCASTSD 16(CX), Y3
 	CMPB         60(CX), $0x00
 	JEQ          label72
-	MOVQ         shadows_base+72(FP), DI
-	MOVQ         shadows_len+80(FP), R8
+	MOVQ         shadows_base+24(FP), DI
+	MOVQ         shadows_len+32(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
@@ -1465,7 +1467,7 @@ label58:
 
 label74:
 	IMUL3L      $0x00000180, 32(DI), R9
-	ADDQ        AX, R9
+	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y3
 	VMULPD      224(R9), Y0, Y5
 	VADDPD      (R9), Y3, Y3
@@ -1487,7 +1489,7 @@ label74:
 	VCVTPD2PSY  Y3, X4
 	VCVTPD2PSY  Y5, X3
 	VINSERTF128 $0x01, X3, Y4, Y4
-	VMOVUPS     Y4, (DX)(SI*1)
+	VMOVUPS     Y4, (BX)(SI*1)
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
@@ -1497,8 +1499,8 @@ label73:
 	JMP label71
 
 label72:
-	MOVQ   shadows_base+72(FP), DI
-	MOVQ   shadows_len+80(FP), R8
+	MOVQ   shadows_base+24(FP), DI
+	MOVQ   shadows_len+32(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
@@ -1506,7 +1508,7 @@ label72:
 
 label76:
 	IMUL3L      $0x00000180, 32(DI), R9
-	ADDQ        AX, R9
+	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y4
 	VMULPD      224(R9), Y0, Y5
 	VADDPD      (R9), Y4, Y4
@@ -1538,7 +1540,7 @@ label76:
 	VCVTPD2PSY  Y4, X6
 	VCVTPD2PSY  Y5, X4
 	VINSERTF128 $0x01, X4, Y6, Y6
-	VMOVUPS     Y6, (DX)(SI*1)
+	VMOVUPS     Y6, (BX)(SI*1)
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
@@ -1556,12 +1558,12 @@ label71:
 	VBROADCASTSS 40(CX), Y7
 	VBROADCASTSS 44(CX), Y8
 	VBROADCASTSS 48(CX), Y9
-	XORL         AX, AX
-	CMPQ         AX, SI
+	XORL         DX, DX
+	CMPQ         DX, SI
 	JCC          label77
 
 label78:
-	VMOVUPS   (DX)(AX*1), Y10
+	VMOVUPS   (BX)(DX*1), Y10
 	VPAND     repeated007fffff007fffff<>+0(SB), Y10, Y11
 	VPOR      repeated3f8000003f800000<>+0(SB), Y11, Y11
 	VSUBPS    repeated3f8000003f800000<>+0(SB), Y11, Y11
@@ -1585,9 +1587,9 @@ label78:
 	VMINPS    Y11, Y10, Y10
 	VMINPS    Y5, Y10, Y10
 	VMAXPS    repeated0000000000000000<>+0(SB), Y10, Y10
-	VMOVUPS   Y10, (BX)(AX*1)
-	ADDQ      $0x00000020, AX
-	CMPQ      AX, SI
+	VMOVUPS   Y10, (AX)(DX*1)
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, SI
 	JCS       label78
 
 label77:
@@ -1595,12 +1597,12 @@ label77:
 	VBROADCASTSS ·expTerms+4(SB), Y1
 	VBROADCASTSS ·expTerms+8(SB), Y2
 	VBROADCASTSS ·expTerms+12(SB), Y3
-	XORL         AX, AX
-	CMPQ         AX, SI
+	XORL         DX, DX
+	CMPQ         DX, SI
 	JCC          label79
 
 label80:
-	VMOVUPS   (BX)(AX*1), Y4
+	VMOVUPS   (AX)(DX*1), Y4
 	VROUNDPS  $0x09, Y4, Y5
 	VSUBPS    Y5, Y4, Y4
 	VMULPS    Y3, Y4, Y6
@@ -1615,50 +1617,50 @@ label80:
 	VPSUBD    repeated0000001800000018<>+0(SB), Y5, Y5
 	VPSLLD    $0x17, Y5, Y5
 	VPADDD    Y4, Y5, Y4
-	VMOVUPS   Y4, (BX)(AX*1)
-	ADDQ      $0x00000020, AX
-	CMPQ      AX, SI
+	VMOVUPS   Y4, (AX)(DX*1)
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, SI
 	JCS       label80
 
 label79:
-	MOVQ         to_base+0(FP), AX
-	XORL         SI, SI
-	VMOVUPS      repeated0000000000000000<>+0(SB), Y0
-	VBROADCASTSS 52(CX), Y1
-	VBROADCASTSS 56(CX), Y2
-	MOVQ         shadows_base+72(FP), CX
-	MOVQ         shadows_len+80(FP), DI
+	VBROADCASTSS 52(CX), Y0
+	VBROADCASTSS 56(CX), Y1
+	MOVQ         to_base+0(FP), CX
+	XORL         DX, DX
+	VMOVUPS      repeated0000000000000000<>+0(SB), Y2
+	MOVQ         shadows_base+24(FP), SI
+	MOVQ         shadows_len+32(FP), DI
 	IMUL3Q       $0x00000024, DI, DI
-	ADDQ         CX, DI
-	CMPQ         CX, DI
+	ADDQ         SI, DI
+	CMPQ         SI, DI
 	JCC          label81
 
 label82:
-	VMOVUPS (DX)(SI*1), Y3
-	VMOVUPS (BX)(SI*1), Y4
-	VMULPS  (CX), Y4, Y4
-	VCMPPS  $0x12, Y1, Y3, Y5
+	VMOVUPS (BX)(DX*1), Y3
+	VMOVUPS (AX)(DX*1), Y4
+	VMULPS  (SI), Y4, Y4
+	VCMPPS  $0x12, Y0, Y3, Y5
 	VPAND   Y4, Y5, Y4
-	VMOVUPS Y4, (AX)
-	MOVL    32(CX), R8
-	MOVL    R8, 32(AX)
-	ADDQ    $0x00000024, AX
-	ADDQ    $0x20, SI
-	VCMPPS  $0x1d, Y2, Y4, Y4
-	VPAND   Y3, Y4, Y3
-	VMAXPS  Y3, Y0, Y0
+	ADDQ    $0x20, DX
+	VCMPPS  $0x1d, Y1, Y4, Y5
+	VPAND   Y3, Y5, Y3
+	VMAXPS  Y3, Y2, Y2
+	VMOVUPS Y4, (CX)
+	MOVL    32(SI), R8
+	MOVL    R8, 32(CX)
 	ADDQ    $0x00000024, CX
-	CMPQ    CX, DI
+	ADDQ    $0x00000024, SI
+	CMPQ    SI, DI
 	JCS     label82
 
 label81:
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPS       X0, X1, X1
-	VPERMILPS    $0x4e, X1, X0
-	VMAXPS       X0, X1, X1
-	VPERMILPS    $0xb1, X1, X0
-	VMAXPS       X0, X1, X1
-	MOVSS        X1, ret+128(FP)
+	VEXTRACTF128 $0x01, Y2, X0
+	VMAXPS       X2, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, furthest+64(FP)
 
 label57:
 	VZEROUPPER
@@ -1704,11 +1706,491 @@ DATA repeated0000001800000018<>+48(SB)/8, $0x0000001800000018
 DATA repeated0000001800000018<>+56(SB)/8, $0x0000001800000018
 GLOBL repeated0000001800000018<>(SB), RODATA|NOPTR, $64
 
+// func moveAndSortVectors(strong []byte, weak []byte, shadows []byte, m *byte, s *byte, limits *byte) (strongBytes int, weakBytes int, furthest float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, SSE
+TEXT ·moveAndSortVectors(SB), NOSPLIT, $0-116
+	CMPB         ·avx512+0(SB), $0x00
+	JEQ          label84
+	MOVQ         m+72(FP), AX
+	MOVQ         s+80(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	MOVQ         48(AX), AX
+	XORL         SI, SI
+	VBROADCASTSD 24(CX), Z0
+	VBROADCASTSD (CX), Z1
+	VBROADCASTSD 8(CX), Z2
+	VBROADCASTSD 16(CX), Z3
+	CMPB         60(CX), $0x00
+	JEQ          label86
+	MOVQ         shadows_base+48(FP), DI
+	MOVQ         shadows_len+56(FP), R8
+	IMUL3Q       $0x00000024, R8, R8
+	ADDQ         DI, R8
+	CMPQ         DI, R8
+	JCC          label87
+
+label88:
+	IMUL3L    $0x00000180, 32(DI), R9
+	ADDQ      DX, R9
+	VMULPD    192(R9), Z0, Z3
+	VADDPD    (R9), Z3, Z3
+	VSUBPD    Z1, Z3, Z3
+	VMULPD    Z3, Z3, Z3
+	VMULPD    256(R9), Z0, Z4
+	VADDPD    64(R9), Z4, Z4
+	VSUBPD    Z2, Z4, Z4
+	VMULPD    Z4, Z4, Z4
+	VADDPD    Z3, Z4, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, (BX)(SI*1)
+	ADDQ      $0x20, SI
+	ADDQ      $0x00000024, DI
+	CMPQ      DI, R8
+	JCS       label88
+
+label87:
+	JMP label85
+
+label86:
+	MOVQ   shadows_base+48(FP), DI
+	MOVQ   shadows_len+56(FP), R8
+	IMUL3Q $0x00000024, R8, R8
+	ADDQ   DI, R8
+	CMPQ   DI, R8
+	JCC    label89
+
+label90:
+	IMUL3L    $0x00000180, 32(DI), R9
+	ADDQ      DX, R9
+	VMULPD    192(R9), Z0, Z4
+	VADDPD    (R9), Z4, Z4
+	VSUBPD    Z1, Z4, Z4
+	VMULPD    Z4, Z4, Z4
+	VMULPD    256(R9), Z0, Z7
+	VADDPD    64(R9), Z7, Z7
+	VSUBPD    Z2, Z7, Z7
+	VMULPD    Z7, Z7, Z7
+	VADDPD    Z4, Z7, Z4
+	VMULPD    320(R9), Z0, Z7
+	VADDPD    128(R9), Z7, Z7
+	VSUBPD    Z3, Z7, Z7
+	VMULPD    Z7, Z7, Z7
+	VADDPD    Z4, Z7, Z4
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, (BX)(SI*1)
+	ADDQ      $0x20, SI
+	ADDQ      $0x00000024, DI
+	CMPQ      DI, R8
+	JCS       label90
+
+label89:
+label85:
+	VBROADCASTSS ·logTerms+0(SB), Z0
+	VBROADCASTSS ·logTerms+4(SB), Z1
+	VBROADCASTSS ·logTerms+8(SB), Z2
+	VBROADCASTSS ·logTerms+12(SB), Z3
+	VBROADCASTSS ·logTerms+16(SB), Z4
+	VBROADCASTSS 32(CX), Z7
+	VBROADCASTSS 36(CX), Z8
+	VBROADCASTSS 40(CX), Z9
+	VBROADCASTSS 44(CX), Z10
+	VBROADCASTSS 48(CX), Z11
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label91
+
+label92:
+	VMOVUPS      (BX)(DX*1), Y5
+	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
+	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
+	VPORD        repeated3f8000003f800000<>+0(SB), Z12, Z12
+	VSUBPS       repeated3f8000003f800000<>+0(SB), Z12, Z12
+	VPSRLD       $0x17, Z5, Z13
+	VPSUBD       repeated0000007f0000007f<>+0(SB), Z13, Z13
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z4, Z12, Z14
+	VADDPS       Z3, Z14, Z14
+	VMULPS       Z12, Z14, Z14
+	VADDPS       Z2, Z14, Z14
+	VMULPS       Z12, Z14, Z14
+	VADDPS       Z1, Z14, Z14
+	VMULPS       Z12, Z14, Z14
+	VADDPS       Z0, Z14, Z14
+	VMULPS       Z12, Z14, Z12
+	VADDPS       Z13, Z12, Z12
+	VMULPS       Z9, Z12, Z13
+	VADDPS       Z8, Z13, Z13
+	VMULPS       Z11, Z12, Z12
+	VADDPS       Z10, Z12, Z12
+	VMINPS       Z13, Z12, Z12
+	VMINPS       Z7, Z12, Z12
+	VMAXPS       repeated0000000000000000<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, SI
+	JCS          label92
+
+label91:
+	VBROADCASTSS ·expTerms+0(SB), Z0
+	VBROADCASTSS ·expTerms+4(SB), Z1
+	VBROADCASTSS ·expTerms+8(SB), Z2
+	VBROADCASTSS ·expTerms+12(SB), Z3
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label93
+
+label94:
+	VMOVUPS      (AX)(DX*1), Y6
+	VINSERTF32X8 $0x01, 32(AX)(DX*1), Z6, Z6
+	VRNDSCALEPS  $0x09, Z6, Z4
+	VSUBPS       Z4, Z6, Z5
+	VMULPS       Z3, Z5, Z7
+	VADDPS       Z2, Z7, Z7
+	VMULPS       Z5, Z7, Z7
+	VADDPS       Z1, Z7, Z7
+	VMULPS       Z5, Z7, Z7
+	VADDPS       Z0, Z7, Z7
+	VMULPS       Z5, Z7, Z5
+	VADDPS       repeated3f8000003f800000<>+0(SB), Z5, Z5
+	VCVTPS2DQ    Z4, Z4
+	VPSUBD       repeated0000001800000018<>+0(SB), Z4, Z4
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z5, Z4, Z4
+	VMOVUPS      Z4, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, SI
+	JCS          label94
+
+label93:
+	VBROADCASTSS 52(CX), Y0
+	VBROADCASTSS 56(CX), Y1
+	MOVQ         limits+88(FP), CX
+	VBROADCASTSS (CX), Y2
+	MOVQ         strong_base+0(FP), DX
+	MOVQ         weak_base+24(FP), SI
+	VBROADCASTSS 4(CX), Y3
+	VMAXPS       Y2, Y3, Y3
+	XORL         CX, CX
+	VMOVUPS      repeated0000000000000000<>+0(SB), Y4
+	MOVQ         shadows_base+48(FP), DI
+	MOVQ         shadows_len+56(FP), R8
+	IMUL3Q       $0x00000024, R8, R8
+	ADDQ         DI, R8
+	CMPQ         DI, R8
+	JCC          label95
+
+label96:
+	VMOVUPS     (BX)(CX*1), Y5
+	VMOVUPS     (AX)(CX*1), Y6
+	VMULPS      (DI), Y6, Y6
+	VCMPPS      $0x12, Y0, Y5, K1
+	VMOVAPS.Z   Y6, K1, Y6
+	ADDQ        $0x20, CX
+	VCMPPS      $0x1d, Y1, Y6, K1
+	VMOVAPS.Z   Y5, K1, Y5
+	VMAXPS      Y5, Y4, Y4
+	VRNDSCALEPS $0x08, Y6, Y5
+	VMINPS      repeated5880000058800000<>+0(SB), Y5, Y5
+	VCMPPS      $0x1d, Y2, Y5, K1
+	VMOVAPS.Z   Y5, K1, Y6
+	MOVL        32(DI), R9
+	VMOVUPS     Y6, (DX)
+	MOVL        R9, 32(DX)
+	LEAQ        36(DX), R10
+	VMOVUPS     Y6, (SI)
+	MOVL        R9, 32(SI)
+	LEAQ        36(SI), R9
+	KMOVB       K1, R11
+	VCMPPS      $0x1d, Y3, Y5, K1
+	KMOVB       K1, R12
+	TESTQ       R11, R11
+	CMOVQEQ     SI, R9
+	TESTQ       R12, R12
+	CMOVQNE     R10, DX
+	CMOVQEQ     R9, SI
+	ADDQ        $0x00000024, DI
+	CMPQ        DI, R8
+	JCS         label96
+
+label95:
+	VEXTRACTF128 $0x01, Y4, X0
+	VMAXPS       X4, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, furthest+112(FP)
+	MOVQ         strong_base+0(FP), AX
+	SUBQ         AX, DX
+	MOVQ         DX, strongBytes+96(FP)
+	MOVQ         weak_base+24(FP), AX
+	SUBQ         AX, SI
+	MOVQ         SI, weakBytes+104(FP)
+	JMP          label83
+
+label84:
+	MOVQ         m+72(FP), AX
+	MOVQ         s+80(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         24(AX), BX
+	MOVQ         48(AX), AX
+	XORL         SI, SI
+	VBROADCASTSD 24(CX), Y0
+	VBROADCASTSD (CX), Y1
+	VBROADCASTSD 8(CX), Y2
+	VBROADCASTSD 16(CX), Y3
+	CMPB         60(CX), $0x00
+	JEQ          label98
+	MOVQ         shadows_base+48(FP), DI
+	MOVQ         shadows_len+56(FP), R8
+	IMUL3Q       $0x00000024, R8, R8
+	ADDQ         DI, R8
+	CMPQ         DI, R8
+	JCC          label99
+
+label100:
+	IMUL3L      $0x00000180, 32(DI), R9
+	ADDQ        DX, R9
+	VMULPD      192(R9), Y0, Y3
+	VMULPD      224(R9), Y0, Y5
+	VADDPD      (R9), Y3, Y3
+	VADDPD      32(R9), Y5, Y5
+	VSUBPD      Y1, Y3, Y3
+	VSUBPD      Y1, Y5, Y5
+	VMULPD      Y3, Y3, Y3
+	VMULPD      Y5, Y5, Y5
+	VMULPD      256(R9), Y0, Y6
+	VMULPD      288(R9), Y0, Y7
+	VADDPD      64(R9), Y6, Y6
+	VADDPD      96(R9), Y7, Y7
+	VSUBPD      Y2, Y6, Y6
+	VSUBPD      Y2, Y7, Y7
+	VMULPD      Y6, Y6, Y6
+	VMULPD      Y7, Y7, Y7
+	VADDPD      Y3, Y6, Y3
+	VADDPD      Y5, Y7, Y5
+	VCVTPD2PSY  Y3, X4
+	VCVTPD2PSY  Y5, X3
+	VINSERTF128 $0x01, X3, Y4, Y4
+	VMOVUPS     Y4, (BX)(SI*1)
+	ADDQ        $0x20, SI
+	ADDQ        $0x00000024, DI
+	CMPQ        DI, R8
+	JCS         label100
+
+label99:
+	JMP label97
+
+label98:
+	MOVQ   shadows_base+48(FP), DI
+	MOVQ   shadows_len+56(FP), R8
+	IMUL3Q $0x00000024, R8, R8
+	ADDQ   DI, R8
+	CMPQ   DI, R8
+	JCC    label101
+
+label102:
+	IMUL3L      $0x00000180, 32(DI), R9
+	ADDQ        DX, R9
+	VMULPD      192(R9), Y0, Y4
+	VMULPD      224(R9), Y0, Y5
+	VADDPD      (R9), Y4, Y4
+	VADDPD      32(R9), Y5, Y5
+	VSUBPD      Y1, Y4, Y4
+	VSUBPD      Y1, Y5, Y5
+	VMULPD      Y4, Y4, Y4
+	VMULPD      Y5, Y5, Y5
+	VMULPD      256(R9), Y0, Y7
+	VMULPD      288(R9), Y0, Y8
+	VADDPD      64(R9), Y7, Y7
+	VADDPD      96(R9), Y8, Y8
+	VSUBPD      Y2, Y7, Y7
+	VSUBPD      Y2, Y8, Y8
+	VMULPD      Y7, Y7, Y7
+	VMULPD      Y8, Y8, Y8
+	VADDPD      Y4, Y7, Y4
+	VADDPD      Y5, Y8, Y5
+	VMULPD      320(R9), Y0, Y7
+	VMULPD      352(R9), Y0, Y8
+	VADDPD      128(R9), Y7, Y7
+	VADDPD      160(R9), Y8, Y8
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y3, Y8, Y8
+	VMULPD      Y7, Y7, Y7
+	VMULPD      Y8, Y8, Y8
+	VADDPD      Y4, Y7, Y4
+	VADDPD      Y5, Y8, Y5
+	VCVTPD2PSY  Y4, X6
+	VCVTPD2PSY  Y5, X4
+	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVUPS     Y6, (BX)(SI*1)
+	ADDQ        $0x20, SI
+	ADDQ        $0x00000024, DI
+	CMPQ        DI, R8
+	JCS         label102
+
+label101:
+label97:
+	VBROADCASTSS ·logTerms+0(SB), Y0
+	VBROADCASTSS ·logTerms+4(SB), Y1
+	VBROADCASTSS ·logTerms+8(SB), Y2
+	VBROADCASTSS ·logTerms+12(SB), Y3
+	VBROADCASTSS ·logTerms+16(SB), Y4
+	VBROADCASTSS 32(CX), Y5
+	VBROADCASTSS 36(CX), Y6
+	VBROADCASTSS 40(CX), Y7
+	VBROADCASTSS 44(CX), Y8
+	VBROADCASTSS 48(CX), Y9
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label103
+
+label104:
+	VMOVUPS   (BX)(DX*1), Y10
+	VPAND     repeated007fffff007fffff<>+0(SB), Y10, Y11
+	VPOR      repeated3f8000003f800000<>+0(SB), Y11, Y11
+	VSUBPS    repeated3f8000003f800000<>+0(SB), Y11, Y11
+	VPSRLD    $0x17, Y10, Y10
+	VPSUBD    repeated0000007f0000007f<>+0(SB), Y10, Y10
+	VCVTDQ2PS Y10, Y10
+	VMULPS    Y4, Y11, Y12
+	VADDPS    Y3, Y12, Y12
+	VMULPS    Y11, Y12, Y12
+	VADDPS    Y2, Y12, Y12
+	VMULPS    Y11, Y12, Y12
+	VADDPS    Y1, Y12, Y12
+	VMULPS    Y11, Y12, Y12
+	VADDPS    Y0, Y12, Y12
+	VMULPS    Y11, Y12, Y11
+	VADDPS    Y10, Y11, Y10
+	VMULPS    Y7, Y10, Y11
+	VADDPS    Y6, Y11, Y11
+	VMULPS    Y9, Y10, Y10
+	VADDPS    Y8, Y10, Y10
+	VMINPS    Y11, Y10, Y10
+	VMINPS    Y5, Y10, Y10
+	VMAXPS    repeated0000000000000000<>+0(SB), Y10, Y10
+	VMOVUPS   Y10, (AX)(DX*1)
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, SI
+	JCS       label104
+
+label103:
+	VBROADCASTSS ·expTerms+0(SB), Y0
+	VBROADCASTSS ·expTerms+4(SB), Y1
+	VBROADCASTSS ·expTerms+8(SB), Y2
+	VBROADCASTSS ·expTerms+12(SB), Y3
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label105
+
+label106:
+	VMOVUPS   (AX)(DX*1), Y4
+	VROUNDPS  $0x09, Y4, Y5
+	VSUBPS    Y5, Y4, Y4
+	VMULPS    Y3, Y4, Y6
+	VADDPS    Y2, Y6, Y6
+	VMULPS    Y4, Y6, Y6
+	VADDPS    Y1, Y6, Y6
+	VMULPS    Y4, Y6, Y6
+	VADDPS    Y0, Y6, Y6
+	VMULPS    Y4, Y6, Y4
+	VADDPS    repeated3f8000003f800000<>+0(SB), Y4, Y4
+	VCVTPS2DQ Y5, Y5
+	VPSUBD    repeated0000001800000018<>+0(SB), Y5, Y5
+	VPSLLD    $0x17, Y5, Y5
+	VPADDD    Y4, Y5, Y4
+	VMOVUPS   Y4, (AX)(DX*1)
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, SI
+	JCS       label106
+
+label105:
+	VBROADCASTSS 52(CX), Y0
+	VBROADCASTSS 56(CX), Y1
+	MOVQ         limits+88(FP), CX
+	VBROADCASTSS (CX), Y2
+	MOVQ         strong_base+0(FP), DX
+	MOVQ         weak_base+24(FP), SI
+	VBROADCASTSS 4(CX), Y3
+	VMAXPS       Y2, Y3, Y3
+	XORL         CX, CX
+	VMOVUPS      repeated0000000000000000<>+0(SB), Y4
+	MOVQ         shadows_base+48(FP), DI
+	MOVQ         shadows_len+56(FP), R8
+	IMUL3Q       $0x00000024, R8, R8
+	ADDQ         DI, R8
+	CMPQ         DI, R8
+	JCC          label107
+
+label108:
+	VMOVUPS   (BX)(CX*1), Y5
+	VMOVUPS   (AX)(CX*1), Y6
+	VMULPS    (DI), Y6, Y6
+	VCMPPS    $0x12, Y0, Y5, Y7
+	VPAND     Y6, Y7, Y6
+	ADDQ      $0x20, CX
+	VCMPPS    $0x1d, Y1, Y6, Y7
+	VPAND     Y5, Y7, Y5
+	VMAXPS    Y5, Y4, Y4
+	VROUNDPS  $0x08, Y6, Y5
+	VMINPS    repeated5880000058800000<>+0(SB), Y5, Y5
+	VCMPPS    $0x1d, Y2, Y5, Y6
+	VPAND     Y5, Y6, Y7
+	MOVL      32(DI), R9
+	VMOVUPS   Y7, (DX)
+	MOVL      R9, 32(DX)
+	LEAQ      36(DX), R10
+	VMOVUPS   Y7, (SI)
+	MOVL      R9, 32(SI)
+	LEAQ      36(SI), R9
+	VMOVMSKPS Y6, R11
+	VCMPPS    $0x1d, Y3, Y5, Y5
+	VMOVMSKPS Y5, R12
+	TESTQ     R11, R11
+	CMOVQEQ   SI, R9
+	TESTQ     R12, R12
+	CMOVQNE   R10, DX
+	CMOVQEQ   R9, SI
+	ADDQ      $0x00000024, DI
+	CMPQ      DI, R8
+	JCS       label108
+
+label107:
+	VEXTRACTF128 $0x01, Y4, X0
+	VMAXPS       X4, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, furthest+112(FP)
+	MOVQ         strong_base+0(FP), AX
+	SUBQ         AX, DX
+	MOVQ         DX, strongBytes+96(FP)
+	MOVQ         weak_base+24(FP), AX
+	SUBQ         AX, SI
+	MOVQ         SI, weakBytes+104(FP)
+
+label83:
+	VZEROUPPER
+	RET
+
+DATA repeated5880000058800000<>+0(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+8(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+16(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+24(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+32(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+40(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+48(SB)/8, $0x5880000058800000
+DATA repeated5880000058800000<>+56(SB)/8, $0x5880000058800000
+GLOBL repeated5880000058800000<>(SB), RODATA|NOPTR, $64
+
 // func fadeVectors(to []byte, links []byte, keys []byte, f *byte)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label84
+	JEQ          label110
 	MOVQ         keys_base+48(FP), AX
 	MOVQ         f+72(FP), CX
 	MOVQ         24(CX), DX
@@ -1719,26 +2201,26 @@ TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label85
+	JCC          label111
 
-label86:
+label112:
 	IMUL3L  $0x00000020, 32(SI), R8
 	VPADDD  (AX)(R8*1), Y0, Y1
 	VMOVUPS Y1, (DX)(BX*1)
 	ADDQ    $0x20, BX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label86
+	JCS     label112
 
-label85:
+label111:
 	VBROADCASTSS 12(CX), Z0
 	VBROADCASTSS 16(CX), Z1
 	VBROADCASTSS 20(CX), Z4
 	XORL         AX, AX
 	CMPQ         AX, BX
-	JCC          label87
+	JCC          label113
 
-label88:
+label114:
 	VMOVUPS      (DX)(AX*1), Y5
 	VINSERTF32X8 $0x01, 32(DX)(AX*1), Z5, Z5
 	VPCMPGTD     Z0, Z5, K1
@@ -1765,9 +2247,9 @@ label88:
 	VMOVUPS      Z6, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
 	CMPQ         AX, BX
-	JCS          label88
+	JCS          label114
 
-label87:
+label113:
 	MOVQ   to_base+0(FP), AX
 	MOVQ   (CX), CX
 	MOVQ   links_base+24(FP), BX
@@ -1775,9 +2257,9 @@ label87:
 	IMUL3Q $0x00000024, SI, SI
 	ADDQ   BX, SI
 	CMPQ   BX, SI
-	JCC    label89
+	JCC    label115
 
-label90:
+label116:
 	MOVL        (DX), DI
 	VMOVSS      (CX)(DI*4), X3
 	MOVL        4(DX), DI
@@ -1803,12 +2285,12 @@ label90:
 	ADDQ        $0x20, DX
 	ADDQ        $0x00000024, BX
 	CMPQ        BX, SI
-	JCS         label90
+	JCS         label116
 
-label89:
-	JMP label83
+label115:
+	JMP label109
 
-label84:
+label110:
 	MOVQ         keys_base+48(FP), AX
 	MOVQ         f+72(FP), CX
 	MOVQ         24(CX), DX
@@ -1819,26 +2301,26 @@ label84:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label91
+	JCC          label117
 
-label92:
+label118:
 	IMUL3L  $0x00000020, 32(SI), R8
 	VPADDD  (AX)(R8*1), Y0, Y1
 	VMOVUPS Y1, (DX)(BX*1)
 	ADDQ    $0x20, BX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label92
+	JCS     label118
 
-label91:
+label117:
 	VBROADCASTSS 12(CX), Y0
 	VBROADCASTSS 16(CX), Y1
 	VBROADCASTSS 20(CX), Y3
 	XORL         AX, AX
 	CMPQ         AX, BX
-	JCC          label93
+	JCC          label119
 
-label94:
+label120:
 	VMOVUPS   (DX)(AX*1), Y4
 	VPCMPGTD  Y0, Y4, Y5
 	VBLENDVPS Y5, Y3, Y1, Y5
@@ -1864,9 +2346,9 @@ label94:
 	VMOVUPS   Y4, (DX)(AX*1)
 	ADDQ      $0x00000020, AX
 	CMPQ      AX, BX
-	JCS       label94
+	JCS       label120
 
-label93:
+label119:
 	MOVQ   to_base+0(FP), AX
 	MOVQ   (CX), CX
 	MOVQ   links_base+24(FP), BX
@@ -1874,9 +2356,9 @@ label93:
 	IMUL3Q $0x00000024, SI, SI
 	ADDQ   BX, SI
 	CMPQ   BX, SI
-	JCC    label95
+	JCC    label121
 
-label96:
+label122:
 	MOVL        (DX), DI
 	VMOVSS      (CX)(DI*4), X2
 	MOVL        4(DX), DI
@@ -1902,10 +2384,10 @@ label96:
 	ADDQ        $0x20, DX
 	ADDQ        $0x00000024, BX
 	CMPQ        BX, SI
-	JCS         label96
+	JCS         label122
 
-label95:
-label83:
+label121:
+label109:
 	VZEROUPPER
 	RET
 
@@ -1973,120 +2455,110 @@ GLOBL repeated0000140000001400<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV
 TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label98
-	MOVQ         strong_base+0(FP), AX
-	MOVQ         weak_base+24(FP), CX
-	MOVQ         limits+72(FP), DX
-	VBROADCASTSS (DX), Y0
-	VBROADCASTSS 4(DX), Y1
+	JEQ          label124
+	MOVQ         limits+72(FP), AX
+	VBROADCASTSS (AX), Y0
+	MOVQ         strong_base+0(FP), CX
+	MOVQ         weak_base+24(FP), DX
+	VBROADCASTSS 4(AX), Y1
 	VMAXPS       Y0, Y1, Y1
-	MOVQ         from_base+48(FP), DX
+	MOVQ         from_base+48(FP), AX
 	MOVQ         from_len+56(FP), BX
 	IMUL3Q       $0x00000024, BX, BX
-	ADDQ         DX, BX
-	CMPQ         DX, BX
-	JCC          label99
+	ADDQ         AX, BX
+	CMPQ         AX, BX
+	JCC          label125
 
-label100:
-	VMOVUPS     (DX), Y2
+label126:
+	VMOVUPS     (AX), Y2
 	VPANDD      repeated7fffffff7fffffff<>+0(SB), Y2, Y3
+	VPANDD      repeated8000000080000000<>+0(SB), Y2, Y2
 	VRNDSCALEPS $0x08, Y3, Y3
 	VMINPS      repeated5880000058800000<>+0(SB), Y3, Y3
 	VCMPPS      $0x1d, Y0, Y3, K1
-	VPANDD      repeated8000000080000000<>+0(SB), Y2, Y2
 	VPORD       Y3, Y2, Y2
 	VMOVAPS.Z   Y2, K1, Y2
-	MOVL        32(DX), SI
-	VMOVUPS     Y2, (AX)
-	MOVL        SI, 32(AX)
-	LEAQ        36(AX), DI
+	MOVL        32(AX), SI
 	VMOVUPS     Y2, (CX)
 	MOVL        SI, 32(CX)
-	LEAQ        36(CX), SI
+	LEAQ        36(CX), DI
+	VMOVUPS     Y2, (DX)
+	MOVL        SI, 32(DX)
+	LEAQ        36(DX), SI
 	KMOVB       K1, R8
 	VCMPPS      $0x1d, Y1, Y3, K1
 	KMOVB       K1, R9
 	TESTQ       R8, R8
-	CMOVQEQ     CX, SI
+	CMOVQEQ     DX, SI
 	TESTQ       R9, R9
-	CMOVQNE     DI, AX
-	CMOVQEQ     SI, CX
-	ADDQ        $0x00000024, DX
-	CMPQ        DX, BX
-	JCS         label100
+	CMOVQNE     DI, CX
+	CMOVQEQ     SI, DX
+	ADDQ        $0x00000024, AX
+	CMPQ        AX, BX
+	JCS         label126
 
-label99:
-	MOVQ strong_base+0(FP), DX
-	SUBQ DX, AX
-	MOVQ AX, strongBytes+80(FP)
-	MOVQ weak_base+24(FP), AX
+label125:
+	MOVQ strong_base+0(FP), AX
 	SUBQ AX, CX
-	MOVQ CX, weakBytes+88(FP)
-	JMP  label97
+	MOVQ CX, strongBytes+80(FP)
+	MOVQ weak_base+24(FP), AX
+	SUBQ AX, DX
+	MOVQ DX, weakBytes+88(FP)
+	JMP  label123
 
-label98:
-	MOVQ         strong_base+0(FP), AX
-	MOVQ         weak_base+24(FP), CX
-	MOVQ         limits+72(FP), DX
-	VBROADCASTSS (DX), Y0
-	VBROADCASTSS 4(DX), Y1
+label124:
+	MOVQ         limits+72(FP), AX
+	VBROADCASTSS (AX), Y0
+	MOVQ         strong_base+0(FP), CX
+	MOVQ         weak_base+24(FP), DX
+	VBROADCASTSS 4(AX), Y1
 	VMAXPS       Y0, Y1, Y1
-	MOVQ         from_base+48(FP), DX
+	MOVQ         from_base+48(FP), AX
 	MOVQ         from_len+56(FP), BX
 	IMUL3Q       $0x00000024, BX, BX
-	ADDQ         DX, BX
-	CMPQ         DX, BX
-	JCC          label101
+	ADDQ         AX, BX
+	CMPQ         AX, BX
+	JCC          label127
 
-label102:
-	VMOVUPS   (DX), Y2
+label128:
+	VMOVUPS   (AX), Y2
 	VPAND     repeated7fffffff7fffffff<>+0(SB), Y2, Y3
+	VPAND     repeated8000000080000000<>+0(SB), Y2, Y2
 	VROUNDPS  $0x08, Y3, Y3
 	VMINPS    repeated5880000058800000<>+0(SB), Y3, Y3
 	VCMPPS    $0x1d, Y0, Y3, Y4
-	VPAND     repeated8000000080000000<>+0(SB), Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VPAND     Y2, Y4, Y2
-	MOVL      32(DX), SI
-	VMOVUPS   Y2, (AX)
-	MOVL      SI, 32(AX)
-	LEAQ      36(AX), DI
+	MOVL      32(AX), SI
 	VMOVUPS   Y2, (CX)
 	MOVL      SI, 32(CX)
-	LEAQ      36(CX), SI
+	LEAQ      36(CX), DI
+	VMOVUPS   Y2, (DX)
+	MOVL      SI, 32(DX)
+	LEAQ      36(DX), SI
 	VMOVMSKPS Y4, R8
 	VCMPPS    $0x1d, Y1, Y3, Y2
 	VMOVMSKPS Y2, R9
 	TESTQ     R8, R8
-	CMOVQEQ   CX, SI
+	CMOVQEQ   DX, SI
 	TESTQ     R9, R9
-	CMOVQNE   DI, AX
-	CMOVQEQ   SI, CX
-	ADDQ      $0x00000024, DX
-	CMPQ      DX, BX
-	JCS       label102
+	CMOVQNE   DI, CX
+	CMOVQEQ   SI, DX
+	ADDQ      $0x00000024, AX
+	CMPQ      AX, BX
+	JCS       label128
 
-label101:
-	MOVQ strong_base+0(FP), DX
-	SUBQ DX, AX
-	MOVQ AX, strongBytes+80(FP)
-	MOVQ weak_base+24(FP), AX
+label127:
+	MOVQ strong_base+0(FP), AX
 	SUBQ AX, CX
-	MOVQ CX, weakBytes+88(FP)
+	MOVQ CX, strongBytes+80(FP)
+	MOVQ weak_base+24(FP), AX
+	SUBQ AX, DX
+	MOVQ DX, weakBytes+88(FP)
 
-label97:
+label123:
 	VZEROUPPER
 	RET
-
-DATA repeated5880000058800000<>+0(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+8(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+16(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+24(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+32(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+40(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+48(SB)/8, $0x5880000058800000
-DATA repeated5880000058800000<>+56(SB)/8, $0x5880000058800000
-GLOBL repeated5880000058800000<>(SB), RODATA|NOPTR, $64
 
 DATA repeated8000000080000000<>+0(SB)/8, $0x8000000080000000
 DATA repeated8000000080000000<>+8(SB)/8, $0x8000000080000000

@@ -13,7 +13,9 @@ var (
 	endVectors    = endPortable
 	exceedVectors = exceedPortable
 	busyVectors   func(powers *Powers, receivers *Receivers, blocks int) uint64
-	moveVectors   func(to []Links, squares, gains []row, shadows []Links, legs []Legs, s *Sender) float32
+	moveVectors   func(to, shadows []Links, m *Motion, s *Sender) float32
 	fadeVectors   = fadePortable
 	sortVectors   = sortPortable
+
+	moveAndSortVectors func(strong, weak, shadows []Links, m *Motion, s *Sender, limits *Limits) (_, _ int, _ float32)
 )

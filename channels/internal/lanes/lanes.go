@@ -19,6 +19,12 @@ type Links struct {
 	Block  int32
 }
 
+// Sorted is all of a sender's signals.
+type Sorted struct {
+	Strong []Links // the blocks in which a radio may be able to decode it
+	Weak   []Links
+}
+
 // Powers is all that a signal too weak to decode touches.
 type Powers struct {
 	Total [Width]float64 // of every signal on the air, without the noise

@@ -3,7 +3,6 @@ package lanes
 import (
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -135,9 +134,18 @@ func testLinks(t *testing.T) {
 		limits := &Limits{Floor: 1000, Strong: 1 << 30}
 		wantStrong, wantWeak := make([]Links, len(got)), make([]Links, len(got))
 		strongCount, weakCount := sortPortable(wantStrong, wantWeak, got, limits)
-		strong, weak := Sort([]Links{}, []Links{}, got, limits)
-		if !reflect.DeepEqual(strong, wantStrong[:strongCount]) || !reflect.DeepEqual(weak, wantWeak[:weakCount]) {
-			t.Fatalf("seed %d: sorted into %v and %v", seed, strong, weak)
+		var sorted, fused Sorted
+		sorted.Sort(got, limits)
+		if !slices.Equal(sorted.Strong, wantStrong[:strongCount]) || !slices.Equal(sorted.Weak, wantWeak[:weakCount]) {
+			t.Fatalf("seed %d: sorted into %v", seed, sorted)
+		}
+		motion := &Motion{Legs: legs}
+		limits = &Limits{Floor: 1, Strong: 100}
+		got, _ = motion.Move(nil, shadows, s)
+		sorted.Sort(got, limits)
+		furthest = motion.MoveAndSort(&fused, shadows, s, limits)
+		if !slices.Equal(fused.Strong, sorted.Strong) || !slices.Equal(fused.Weak, sorted.Weak) || furthest != wantFurthest {
+			t.Fatalf("seed %d: moved and sorted into %v, want %v", seed, fused, sorted)
 		}
 	}
 }

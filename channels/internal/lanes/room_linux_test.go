@@ -61,7 +61,9 @@ func TestKernelsStayWithinTheirRoom(t *testing.T) {
 			fade.rows = fenced(t, roomFor(fade.rows, links))
 			fade.Apply(fenced(t, links), links, keys)
 			for _, limits := range []Limits{{1, 2}, {1, 9}, {9, 9}} {
-				Sort(fenced(t, links), fenced(t, links), links, &limits)
+				(&Sorted{fenced(t, links), fenced(t, links)}).Sort(links, &limits)
+				everywhere := &Sender{Most: LogOffset, Near: LogOffset, Far: LogOffset}
+				motion.MoveAndSort(&Sorted{fenced(t, links), fenced(t, links)}, links, everywhere, &limits)
 			}
 		}
 	})

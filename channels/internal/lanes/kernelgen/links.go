@@ -76,10 +76,29 @@ func eachRow(from, to, bytes reg.Register, change func(Op) Op) {
 	})
 }
 
-// move works in passes. One would be so long a chain of operations that the processor could not overlap blocks.
 func move() {
-	legs, sender := slice("legs", "Legs"), pointer("s", "Sender")
-	squares, gains := Load(Param("squares").Base(), GP64()), Load(Param("gains").Base(), GP64())
+	signals := moved()
+	to := slice("to", "Links")
+	signals(func(shadows record, signal Op) {
+		VMOVUPS(signal, to.field("Signal"))
+		copyBlock(shadows, to)
+		to.advance()
+	})
+}
+
+func moveAndSort() {
+	signals := moved()
+	out := newSorter()
+	signals(func(shadows record, signal Op) { out.put(shadows, signal, nil) })
+	out.finish()
+}
+
+// moved works in passes. One would be so long a chain of operations that the processor could not overlap blocks.
+// It returns the last, which hands on each block's signals.
+func moved() func(put func(shadows record, signal Op)) {
+	motion, sender := pointer("m", "Motion"), pointer("s", "Sender")
+	legs := record{"Legs", motion.address("Legs")}
+	squares, gains := motion.address("squares"), motion.address("gains")
 	end := zero()
 	seconds, here := sender.double("Seconds"), []doubles{sender.double("X"), sender.double("Y"), sender.double("Z")}
 	measure := func(here []doubles) func() {
@@ -106,20 +125,19 @@ func move() {
 	expTerms := polynomial("expTerms", 4)
 	eachRow(gains, gains, end, func(log Op) Op { return exp2(log, expTerms) })
 
-	to, at := slice("to", "Links"), zero()
-	furthest := into(YMM(), VMOVUPS, single(0))
 	reach, decodable := sender.single("ReachSquared"), sender.single("Decodable")
-	eachLinks("shadows", func(shadows record) {
-		squared := loadSingles(Mem{Base: squares, Index: at, Scale: 1})
-		signal := apply(VMULPS, shadows.field("Signal"), loadSingles(Mem{Base: gains, Index: at, Scale: 1}))
-		signal = cpu.keep(compareSingles(squared, atMost, reach), signal)
-		VMOVUPS(signal, to.field("Signal"))
-		copyBlock(shadows, to)
-		to.advance()
-		ADDQ(U8(rowBytes), at)
-		VMAXPS(cpu.keep(compareSingles(signal, atLeast, decodable), squared), furthest, furthest)
-	})
-	Store(greatestOf(furthest), ReturnIndex(0))
+	return func(put func(record, Op)) {
+		at, furthest := zero(), into(YMM(), VMOVUPS, single(0))
+		eachLinks("shadows", func(shadows record) {
+			squared := loadSingles(Mem{Base: squares, Index: at, Scale: 1})
+			signal := apply(VMULPS, shadows.field("Signal"), loadSingles(Mem{Base: gains, Index: at, Scale: 1}))
+			signal = cpu.keep(compareSingles(squared, atMost, reach), signal)
+			ADDQ(U8(rowBytes), at)
+			VMAXPS(cpu.keep(compareSingles(signal, atLeast, decodable), squared), furthest, furthest)
+			put(shadows, signal)
+		})
+		Store(greatestOf(furthest), Return("furthest"))
+	}
 }
 
 func greatestOf(singles reg.VecVirtual) reg.Register {
@@ -185,37 +203,4 @@ func fadeIndex(draw Op) Op {
 	step := apply(VPMINSD, words(named("FadeHalf")-1), apply(VPSUBD, words(first), apply(VPSRLD, U8(dropped), size)))
 	upper := apply(VPSRAD, U8(31), apply(VPSLLD, U8(31), draw))
 	return apply(VPADDD, cpu.and(words(named("FadeHalf")), upper), step)
-}
-
-// sort writes each block to both lists, and moves on in the one that it belongs to.
-func sort() {
-	strongs, weaks := slice("strong", "Links"), slice("weak", "Links")
-	limits := pointer("limits", "Limits")
-	floor, strong := limits.single("Floor"), limits.single("Strong")
-	strong = apply(VMAXPS, floor, strong)
-	eachLinks("from", func(from record) {
-		signal := loadSingles(from.field("Signal"))
-		size := apply(VMINPS, single(float32(named("MaxSignal"))), cpu.round(nearest, magnitude(signal)))
-		kept := compareSingles(size, atLeast, floor)
-		signal = cpu.keep(kept, cpu.or(size, cpu.and(words(1<<31), signal)))
-		block := GP32()
-		MOVL(from.field("Block"), block)
-		var following [2]reg.GPVirtual
-		for i, list := range []record{strongs, weaks} {
-			VMOVUPS(signal, list.field("Signal"))
-			MOVL(block, list.field("Block"))
-			following[i] = GP64()
-			LEAQ(Mem{Base: list.base, Disp: sizeOf("Links")}, following[i])
-		}
-		keptBits, strongBits := cpu.bits(kept), cpu.bits(compareSingles(size, atLeast, strong))
-		TESTQ(keptBits, keptBits)
-		CMOVQEQ(weaks.base, following[1])
-		TESTQ(strongBits, strongBits)
-		CMOVQNE(following[0], strongs.base)
-		CMOVQEQ(following[1], weaks.base)
-	})
-	for i, list := range []record{strongs, weaks} {
-		SUBQ(Load(ParamIndex(i).Base(), GP64()), list.base)
-		Store(list.base, ReturnIndex(i))
-	}
 }

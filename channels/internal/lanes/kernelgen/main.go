@@ -17,7 +17,9 @@ func main() {
 	kernel("end", "func(air *byte, links []byte, f *byte) (noticed, released int)", end)
 	kernel("exceed", "func(air *byte, links []byte, limit float64) int", exceed)
 	kernel("busy", "func(powers, receivers *byte, blocks int) uint64", busy)
-	kernel("move", "func(to, squares, gains, shadows, legs []byte, s *byte) float32", move)
+	kernel("move", "func(to, shadows []byte, m, s *byte) (furthest float32)", move)
+	kernel("moveAndSort",
+		"func(strong, weak, shadows []byte, m, s, limits *byte) (strongBytes, weakBytes int, furthest float32)", moveAndSort)
 	kernel("fade", "func(to, links, keys []byte, f *byte)", fade)
 	kernel("sort", "func(strong, weak, from []byte, limits *byte) (strongBytes, weakBytes int)", sort)
 	Generate()
