@@ -2,6 +2,7 @@ package channels
 
 import (
 	"math"
+	"slices"
 
 	"fogwar/channels/internal/lanes"
 	"fogwar/engine"
@@ -60,27 +61,46 @@ func size(signal float32) level {
 	return level(math.Float32frombits(math.Float32bits(signal) &^ (1 << 31)))
 }
 
+// stretch is the SINR that a radio has had until now.
+type stretch struct {
+	sinr float64
+	slot int32
+}
+
 // harmAgain sees to those whose frame has been harmed before, as in a flood most have. It moves the rest to the front
-// of the lists, and returns their slots. Its loop calls nothing, so that it stays in the registers.
+// of the lists, and returns their slots. Its loops are short and call nothing, so that the processor overlaps radios.
 func (t *Transmission) harmAgain(slots []int32, signals []float32, sign float64) []int32 {
 	m, powers := t.From.medium, t.plane.Powers
 	receptions, noise := m.receptions, m.noise
-	now, left := m.engine.Now(), 0
+	m.stretches = slices.Grow(m.stretches, len(slots))
+	stretches, left := m.stretches[:len(slots)], 0
 	signals = signals[:len(slots)]
 	for i, slot := range slots {
-		x, p := &receptions[slot], &powers[blockOf(slot)]
-		before := p.Total[laneOf(slot)] - sign*size(signals[i])
-		if x.curve == nil || x.lock == t.lock || before >= maxLevel {
-			slots[left], signals[left] = slot, signals[i]
-			left++
-			continue
-		}
-		x.harm(x.curve, level(x.signal)/(before-level(x.signal)+noise), x.since, now)
-		if x.lost() {
-			p.Alarm[laneOf(slot)] = noAlarm
+		x, signal := &receptions[slot], signals[i]
+		before := powers[blockOf(slot)].Total[laneOf(slot)] - sign*size(signal)
+		stretches[i-left] = stretch{level(x.signal) / (before - level(x.signal) + noise), slot}
+		slots[left], signals[left] = slot, signal
+		left += one(x.curve == nil) | one(x.lock == t.lock) | one(before >= maxLevel)
+	}
+	stretches, now := stretches[:len(slots)-left], m.engine.Now()
+	for _, s := range stretches {
+		x := &receptions[s.slot]
+		x.harm(x.curve, s.sinr, x.since, now)
+	}
+	for _, s := range stretches {
+		if receptions[s.slot].lost() {
+			powers[blockOf(s.slot)].Alarm[laneOf(s.slot)] = noAlarm
 		}
 	}
 	return slots[:left]
+}
+
+// one spares a branch that cannot be predicted.
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // harm is for a radio that is locked on to the frame for good, and whose total was the same until now.

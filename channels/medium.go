@@ -53,13 +53,14 @@ type Medium struct {
 	watches  []noiseWatch // by slot
 
 	// Room for work in progress.
-	signals  []lanes.Links
-	building lanes.Sorted
-	whole    []int32 // the addresses of radios that have decoded a frame, and have not been told of it
-	decoded  []int32 // the slots of those to which it is to be handed over
-	audience []*Radio
-	changes  []level // by slot, while a transmission is refreshed
-	touched  []int32
+	signals   []lanes.Links
+	building  lanes.Sorted
+	whole     []int32 // the addresses of radios that have decoded a frame, and have not been told of it
+	decoded   []int32 // the slots of those to which it is to be handed over
+	audience  []*Radio
+	changes   []level // by slot, while a transmission is refreshed
+	touched   []int32
+	stretches []stretch // kept empty
 }
 
 // plane is one channel as every radio would find it, in blocks of slots. Channels do not leak into each other.
