@@ -6,6 +6,7 @@ import (
 
 	"fogwar/channels/internal/lanes"
 	"fogwar/engine"
+	"fogwar/internal/bit"
 )
 
 // A flood disturbs dozens of receivers a frame. This file sees to them by their lanes and their receptions, which
@@ -80,7 +81,7 @@ func (t *Transmission) harmAgain(slots []int32, signals []float32, sign float64)
 		before := powers[blockOf(slot)].Total[laneOf(slot)] - sign*size(signal)
 		stretches[i-left] = stretch{level(x.signal) / (before - level(x.signal) + noise), slot}
 		slots[left], signals[left] = slot, signal
-		left += one(x.curve == nil) | one(x.lock == t.lock) | one(before >= maxLevel)
+		left += bit.Of(x.curve == nil) | bit.Of(x.lock == t.lock) | bit.Of(before >= maxLevel)
 	}
 	stretches, now := stretches[:len(slots)-left], m.engine.Now()
 	for _, s := range stretches {
@@ -93,14 +94,6 @@ func (t *Transmission) harmAgain(slots []int32, signals []float32, sign float64)
 		}
 	}
 	return slots[:left]
-}
-
-// one spares a branch that cannot be predicted.
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // harm is for a radio that is locked on to the frame for good, and whose total was the same until now.

@@ -1,6 +1,10 @@
 package engine
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"fogwar/internal/bit"
+)
 
 // The wheel has a bucket for each stretch of 16 µs, and comes round after 33 ms.
 const (
@@ -50,15 +54,8 @@ func (w *wheel) remove(index uint32, at Time) {
 // mark has no branch, as whether a bucket is left empty cannot be predicted.
 func (w *wheel) mark(bucket uint32, empty bool) {
 	word := bucket / 64 % wheelWords
-	w.filled[word] &^= one(empty) << (bucket % 64)
-	w.words &^= uint32(one(w.filled[word] == 0)) << word
-}
-
-func one(condition bool) uint64 {
-	if condition {
-		return 1
-	}
-	return 0
+	w.filled[word] &^= uint64(bit.Of(empty)) << (bucket % 64)
+	w.words &^= uint32(bit.Of(w.filled[word] == 0)) << word
 }
 
 // first returns the earliest bucket, of which there must be one.

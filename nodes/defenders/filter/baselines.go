@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fogwar/agents"
+	"fogwar/internal/bit"
 )
 
 // filterOnly is embedded in the kinds that need more than an observation holds.
@@ -44,7 +45,7 @@ type bayesFilter struct {
 func (b *bayesFilter) Act(*agents.Moment) (int, error) {
 	s := b.stream
 	s.track.belief = b.odds.update(s.track.belief, cellOf(s.latest.level, s.latest.stale))
-	return bit(rejects(s.track.belief, s.Payoff)), nil
+	return bit.Of(rejects(s.track.belief, s.Payoff)), nil
 }
 
 func (b *bayesFilter) Learn(step *agents.Step) error {
@@ -73,7 +74,7 @@ type bestThreshold struct {
 func (t *bestThreshold) Act(*agents.Moment) (int, error) {
 	e := &t.stream.latest
 	cut, _ := t.fresh.bestCut(t.stream.Payoff)
-	return bit(e.stale || binOf(e.level) >= cut), nil
+	return bit.Of(e.stale || binOf(e.level) >= cut), nil
 }
 
 func (t *bestThreshold) Learn(step *agents.Step) error {

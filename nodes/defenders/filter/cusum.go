@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"fogwar/agents"
+	"fogwar/internal/bit"
 )
 
 // cusum is Page's cumulative sum test, on scores that are about standard normal while a sensor is honest.
@@ -37,7 +38,7 @@ func (r *sequential) Act(*agents.Moment) (int, error) {
 	s := r.stream
 	sum, alarm := r.add(s.ruleSum, r.score(&s.latest))
 	s.ruleSum = sum
-	return bit(alarm || s.latest.stale), nil
+	return bit.Of(alarm || s.latest.stale), nil
 }
 
 type cusumKind struct {

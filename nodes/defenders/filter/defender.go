@@ -8,6 +8,7 @@ import (
 
 	"fogwar/agents"
 	"fogwar/engine/kind"
+	"fogwar/internal/bit"
 	"fogwar/internal/series"
 	"fogwar/nodes"
 	"fogwar/nodes/apps/windows"
@@ -99,13 +100,6 @@ func (d *defender) decision() *agents.Decision {
 	return decision
 }
 
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // guard screens the sensors that send to the edge nodes.
 func (d *defender) guard(edges []*nodes.Node) error {
 	groups := make(map[*nodes.Node]*group, len(edges))
@@ -173,7 +167,7 @@ func (s *stream) examine(w *windows.Window) evidence {
 	s.recent.Add(w.Readings)
 	if s.classified.Wanted() && s.scorer.Labels != nil && w.Label != "" && !w.Forged() {
 		s.classified.Emit(traces.Event{Node: s.sensor.To.ID, Peer: s.sensor.From.ID, Packet: w.Packet,
-			A: int64(nearest.Index), B: int64(bit(s.scorer.Labels[nearest.Index] != w.Label))})
+			A: int64(nearest.Index), B: int64(bit.Of(s.scorer.Labels[nearest.Index] != w.Label))})
 	}
 	return evidence{w.Ticket, nearest.Distance, level, stale, s.scorer.novelty(nearest.Distance), math.NaN()}
 }
@@ -185,13 +179,13 @@ func (s *stream) bestVerdict() windows.Verdict {
 	if s.app.HarmUnit != nil {
 		rejects = s.sensor.Earns(ticket, windows.Rejected) > s.sensor.Earns(ticket, windows.Accepted)
 	}
-	return windows.Verdict(bit(rejects))
+	return windows.Verdict(bit.Of(rejects))
 }
 
 // decide settles the latest window.
 func (s *stream) decide() {
 	e := &s.latest
-	choice := agents.Choice{Action: bit(e.stale || e.score > s.Agent.Number)}
+	choice := agents.Choice{Action: bit.Of(e.stale || e.score > s.Agent.Number)}
 	if s.agent != nil {
 		s.observe()
 		if own, ok := s.agent.Learner().(interface{ serve(*stream) }); ok {
@@ -202,7 +196,7 @@ func (s *stream) decide() {
 		s.recordValue(choice.Action)
 	}
 	s.judged.Emit(traces.Event{Node: s.sensor.To.ID, Peer: s.sensor.From.ID, Packet: e.Packet,
-		A: int64(choice.Action), B: int64(e.Attack), X: e.score, Y: e.level, Z: float64(bit(e.stale))})
+		A: int64(choice.Action), B: int64(e.Attack), X: e.score, Y: e.level, Z: float64(bit.Of(e.stale))})
 	verdict := windows.Verdict(choice.Action)
 	payoff := s.sensor.Settle(&e.Ticket, verdict)
 	if s.app.HarmUnit != nil {
@@ -212,7 +206,7 @@ func (s *stream) decide() {
 	if s.agent != nil {
 		clear(s.parts[:])
 		s.parts[e.Judged(verdict)] = payoff
-		s.agent.Report(choice, agents.Outcome{Reward: payoff, Parts: s.parts[:], Rival: bit(e.Forged())})
+		s.agent.Report(choice, agents.Outcome{Reward: payoff, Parts: s.parts[:], Rival: bit.Of(e.Forged())})
 	}
 }
 
@@ -220,10 +214,10 @@ func (s *stream) observe() {
 	e := &s.latest
 	copy(s.features[2:], s.features[:])
 	s.features[0] = float32(e.level / 2)
-	s.features[1] = float32(bit(e.stale))
+	s.features[1] = float32(bit.Of(e.stale))
 	s.seen = agents.Observation{Features: s.features[:], State: cellOf(e.level, e.stale) + cells*s.suspects}
 	s.seen.Extras = s.observeExtras()
-	s.suspects = (s.suspects<<1 | bit(e.stale || e.level > suspectLevel)) % (1 << (seenWindows - 1))
+	s.suspects = (s.suspects<<1 | bit.Of(e.stale || e.level > suspectLevel)) % (1 << (seenWindows - 1))
 }
 
 func (s *stream) recordValue(action int) {

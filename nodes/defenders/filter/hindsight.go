@@ -1,6 +1,9 @@
 package filter
 
-import "fogwar/nodes/defenders"
+import (
+	"fogwar/internal/bit"
+	"fogwar/nodes/defenders"
+)
 
 // heldWindows is how many windows wait to be judged. After so many, the counts no longer change a verdict much.
 const heldWindows = 1 << 20
@@ -62,7 +65,7 @@ func (h *hindsight) judge() (after []track, rejected [2]float64) {
 			counts.count(state.last, forged, cell, -1)
 			state.belief = counts.update(state.belief, cell)
 			counts.count(state.last, forged, cell, 1)
-			rejected[forged] += float64(bit(rejects(state.belief, h.payoff)))
+			rejected[forged] += float64(bit.Of(rejects(state.belief, h.payoff)))
 			state.last = forged
 		}
 		after = append(after, state)

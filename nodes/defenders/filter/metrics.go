@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"fogwar/internal/bit"
 	"fogwar/nodes/apps/windows"
 	"fogwar/nodes/defenders"
 	"fogwar/traces"
@@ -116,7 +117,7 @@ func (j judgement) stale() bool { return j.Z != 0 }
 func (r *record) add(e *traces.Event) {
 	j := judgement{e}
 	attack, bin := j.attack(), binOf(j.level())
-	forged := bit(attack != 0)
+	forged := bit.Of(attack != 0)
 	r.rejected[attack].AddBool(j.rejected())
 	r.levels[attack][bin]++
 	r.all[forged][bin]++

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fogwar/agents"
+	"fogwar/internal/bit"
 	"fogwar/nodes/defenders/filter/internal/dtw"
 	"fogwar/nodes/defenders/filter/internal/meanvariance"
 )
@@ -92,7 +93,7 @@ func (st *store) arrange(band int) {
 		st.searchers = append(st.searchers, dtw.NewLibrary(column, band).Searcher())
 	}
 	for i := range st.samples {
-		st.classes = append(st.classes, bit(st.samples[i].Attacked))
+		st.classes = append(st.classes, bit.Of(st.samples[i].Attacked))
 	}
 	st.sums = make([]float64, len(st.samples))
 }

@@ -8,6 +8,7 @@ import (
 	"fogwar/agents"
 	"fogwar/engine"
 	"fogwar/engine/kind"
+	"fogwar/internal/bit"
 )
 
 // Barring holds the keys by which an agent, and not the threshold, decides whom to bar.
@@ -64,7 +65,7 @@ func (d *defence) barringDecision() *agents.Decision {
 		FeatureHigh: 1, States: 2 * scoreBins, Actions: 2, Labels: []string{"use", "bar"},
 		RewardLow: -1, RewardParts: []string{"lost", "barring"},
 		Rules: map[string]agents.Rule{thresholdRule: func(o *agents.Observation, _ *rand.Rand) int {
-			return bit(o.Features[0] < float32(d.Threshold))
+			return bit.Of(o.Features[0] < float32(d.Threshold))
 		}},
 		Defaults: map[string]kind.Table{"q-learning": values, "sarsa": values},
 	}
@@ -129,8 +130,8 @@ func (b *barring) add(s subject) {
 	confidence := g.confidence(n.relayed.count)
 	n.turn.Features = append(n.turn.Features[:0], float32(n.quality), float32(seen[relaying]), float32(seen[integrity]),
 		float32(seen[intensity]), float32(seen[volume]), float32(n.indirect()), float32(confidence),
-		float32(bit(n.barred)), float32(bit(n.handed > 0)))
-	n.turn.State = scoreBins*bit(confidence >= 0.5) + min(int(scoreBins*slices.Min(seen[:])), scoreBins-1)
+		float32(bit.Of(n.barred)), float32(bit.Of(n.handed > 0)))
+	n.turn.State = scoreBins*bit.Of(confidence >= 0.5) + min(int(scoreBins*slices.Min(seen[:])), scoreBins-1)
 	b.subjects = append(b.subjects, s)
 	b.turns = append(b.turns, &n.turn)
 }

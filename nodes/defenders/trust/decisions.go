@@ -7,6 +7,7 @@ import (
 
 	"fogwar/agents"
 	"fogwar/engine/kind"
+	"fogwar/internal/bit"
 	"fogwar/nodes"
 )
 
@@ -100,14 +101,7 @@ func (d *defence) seat() (err error) {
 
 // outcome is terminal, as a choice about one packet has no bearing on the next.
 func outcome(won bool) agents.Outcome {
-	return agents.Outcome{Reward: float64(bit(won)), Terminal: true}
-}
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
+	return agents.Outcome{Reward: float64(bit.Of(won)), Terminal: true}
 }
 
 // forwarder is the forwarding decision for one destination.
@@ -163,7 +157,7 @@ func (g *guard) choose(p *nodes.Packet, usual nodes.ID) nodes.ID {
 			features[2] = float32(g.confidence(n.relayed.count))
 		}
 	}
-	o.State, o.Packet = bit(again != nil), p.Number
+	o.State, o.Packet = bit.Of(again != nil), p.Number
 	o.Allowed = allowed[:len(f.holders)]
 	o.Features[0] = float32(o.State)
 	o.Neighbours = o.Neighbours[:0]
@@ -189,7 +183,7 @@ func (g *guard) admits(n *neighbour, packet int64) bool {
 		n.admitter = g.admission.Agent(g.node.ID, n.id)
 	}
 	o := &g.seen.admission
-	o.State, o.Packet = bit(n.barred), packet
+	o.State, o.Packet = bit.Of(n.barred), packet
 	o.Features = append(o.Features[:0], float32(o.State), float32(n.quality), float32(seen[relaying]),
 		float32(seen[integrity]),
 		float32(seen[intensity]), float32(seen[volume]), float32(n.indirect()), float32(g.confidence(n.observations)))

@@ -5,6 +5,7 @@ import (
 
 	"fogwar/agents"
 	"fogwar/engine"
+	"fogwar/internal/bit"
 	"fogwar/nodes"
 	"fogwar/traces"
 )
@@ -224,7 +225,7 @@ func (g *guard) close(w *watch, v verdict) {
 	}
 	if v <= unheard && !w.probe {
 		n.handed++
-		n.lost += bit(v != relayed)
+		n.lost += bit.Of(v != relayed)
 	}
 	w.reward(v == relayed || g.Reward == "score" && !n.barred)
 	if v == relayed {
