@@ -9,7 +9,7 @@ import (
 type FrameEncoder interface {
 	FrameFormat() FrameFormat
 	// EncodeFrame returns the frame as it is on the air, around its payload. Retries count from 1.
-	EncodeFrame(f *Frame, retry int, payload Payload) ([]byte, error)
+	EncodeFrame(f *Frame, retry int, payload Payload) []byte
 }
 
 // FrameFormat describes a link's frames.

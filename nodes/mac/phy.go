@@ -39,7 +39,7 @@ type PHY struct {
 	// MarksRetries says that a header tells a retry from a first attempt, which is then never taken for a duplicate.
 	MarksRetries bool
 	// Encode returns a frame's bytes for a packet capture.
-	Encode func(f *nodes.Frame, retry, channel int, payload nodes.Payload) ([]byte, error)
+	Encode func(f *nodes.Frame, retry, channel int, payload nodes.Payload) []byte
 
 	ByteTime            float64     // in ns, after the preamble
 	Preamble            engine.Time // with the PHY's header

@@ -134,7 +134,7 @@ func (s *Station) Acknowledges() bool { return s.PHY.Acks }
 func (s *Station) FrameFormat() nodes.FrameFormat { return s.PHY.Format }
 
 // EncodeFrame implements nodes.FrameEncoder.
-func (s *Station) EncodeFrame(f *nodes.Frame, retry int, payload nodes.Payload) ([]byte, error) {
+func (s *Station) EncodeFrame(f *nodes.Frame, retry int, payload nodes.Payload) []byte {
 	return s.PHY.Encode(f, retry, s.Radio.Channel(), payload)
 }
 

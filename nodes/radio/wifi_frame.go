@@ -25,9 +25,9 @@ const (
 	wifiRetry = 0x0800
 )
 
-func encodeWiFi(f *nodes.Frame, retry, channel int, payload nodes.Payload) ([]byte, error) {
+func encodeWiFi(f *nodes.Frame, retry, channel int, payload nodes.Payload) []byte {
 	frame := wifiFrame(f, retry, payload)
-	return binary.LittleEndian.AppendUint32(append(radiotap(channel), frame...), crc32.ChecksumIEEE(frame)), nil
+	return binary.LittleEndian.AppendUint32(append(radiotap(channel), frame...), crc32.ChecksumIEEE(frame))
 }
 
 // radiotap returns a header with two fields: the flags, and the channel.

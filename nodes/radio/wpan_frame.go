@@ -31,12 +31,12 @@ const (
 	lastShortAddress = 0xfffd
 )
 
-func encodeWPAN(f *nodes.Frame, _, _ int, payload nodes.Payload) ([]byte, error) {
+func encodeWPAN(f *nodes.Frame, _, _ int, payload nodes.Payload) []byte {
 	if f.Class == nodes.Ack {
 		frame := []byte{WPANAck, 0, byte(f.Sequence)}
-		return binary.LittleEndian.AppendUint16(frame, kermitCRC(frame)), nil
+		return binary.LittleEndian.AppendUint16(frame, kermitCRC(frame))
 	}
-	return WPANFrame(f, WPANData, payload.Bytes), nil
+	return WPANFrame(f, WPANData, payload.Bytes)
 }
 
 // WPANFrame returns an IEEE 802.15.4 frame with addresses. Control has its type, and may have its version and

@@ -36,18 +36,18 @@ const (
 const commonCellOptions = 0x0f
 
 // EncodeFrame implements nodes.FrameEncoder.
-func (l *link) EncodeFrame(f *nodes.Frame, _ int, payload nodes.Payload) ([]byte, error) {
+func (l *link) EncodeFrame(f *nodes.Frame, _ int, payload nodes.Payload) []byte {
 	const enhanced = radio.WPAN2015 | radio.WPANElements
 	switch {
 	case f.Class == nodes.Ack:
 		const twelveBits = 1<<12 - 1
 		elements := binary.LittleEndian.AppendUint16(nil, timeCorrectionIE)
 		elements = binary.LittleEndian.AppendUint16(elements, uint16(l.correction/engine.Microsecond)&twelveBits)
-		return radio.WPANFrame(f, radio.WPANAck|enhanced, elements), nil
+		return radio.WPANFrame(f, radio.WPANAck|enhanced, elements)
 	case f.Flow == l.network.beacon:
-		return radio.WPANFrame(f, radio.WPANBeacon|enhanced, l.beaconElements()), nil
+		return radio.WPANFrame(f, radio.WPANBeacon|enhanced, l.beaconElements())
 	}
-	return radio.WPANFrame(f, radio.WPANData|radio.WPAN2015, payload.Bytes), nil
+	return radio.WPANFrame(f, radio.WPANData|radio.WPAN2015, payload.Bytes)
 }
 
 // beaconElements are those of RFC 8180, A.1. They announce the common cell.

@@ -85,10 +85,7 @@ func (c *Capture) write(sender *nodes.Node, f *nodes.Frame, retry int) error {
 	if err != nil {
 		return err
 	}
-	frame, err := link.EncodeFrame(f, retry, payload)
-	if err != nil {
-		return err
-	}
+	frame := link.EncodeFrame(f, retry, payload)
 	c.Frames++
 	at, length := c.start+sender.World.Engine.Now(), uint32(len(frame))
 	header := frameHeader{uint32(at / engine.Second), uint32(at % engine.Second), length, length}
