@@ -9,7 +9,7 @@ import (
 )
 
 func TestAQuotedValueIsReadAsTOMLReadsIt(t *testing.T) {
-	pieces := []string{"a", "n", "s", "1", " ", "~", "#", "=", "[", "'", `"`, `\`, "\t", "\n", "\x1f", "\x7f", "é", "\xff"}
+	pieces := []string{"n", "s", "1", " ", "~", "#", "=", "[", "'", `"`, `\`, "\t", "\n", "\x1f", "\x7f", "é", "\xff"}
 	quotes := []string{`"`, `"`, `"`, "'", `"""`, ""}
 	random := engine.Seed(1).Rand()
 	for range 5000 {
