@@ -58,17 +58,23 @@ func (c Chart) extent(log bool, values func(Point) []float64) (low, high float64
 	return low, high
 }
 
+// clip keeps a ratio between 0 and its whole.
+func (c Chart) clip(y float64) float64 {
+	if c.Ceiling > 0 {
+		return min(max(y, 0), c.Ceiling)
+	}
+	return y
+}
+
 // scaleY runs the axis from one labelled tick to another.
 func (c Chart) scaleY(axis *plot.Axis) {
 	low, high := c.extent(c.LogY, func(p Point) []float64 {
 		if math.IsNaN(p.Y) {
 			return nil
 		}
-		return []float64{p.Y, p.Low, p.High}
+		return []float64{c.clip(p.Y), c.clip(p.Low), c.clip(p.High)}
 	})
-	if c.Ceiling > 0 {
-		low, high = max(low, 0), min(high, c.Ceiling)
-	}
+	low, high = c.clip(low), c.clip(high) // extent widens a single value both ways
 	ticks := linearTicks(low, high, mostSteps, 0)
 	if c.LogY {
 		ticks = logTicks(low, high, mostSteps)

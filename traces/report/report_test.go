@@ -86,6 +86,16 @@ func TestAnyValuesGiveAWellFormedDrawing(t *testing.T) {
 	})
 }
 
+func TestARatioAtItsLimitHasAnAxis(t *testing.T) {
+	for _, p := range []report.Point{{Y: 0, Low: -0.1, High: 0}, {Y: 1, Low: 1, High: 1.1}} {
+		c := report.Chart{Ceiling: 1, Lines: []report.Line{{Label: "a", Points: []report.Point{p}}}}
+		var file bytes.Buffer
+		if err := c.Draw(&file, "svg"); err != nil || !strings.Contains(file.String(), ">1<") {
+			t.Errorf("%v has no tick at 1: %v\n%s", p, err, &file)
+		}
+	}
+}
+
 func TestLaTeXBreaksNoNumber(t *testing.T) {
 	for length := range 60 {
 		key := strings.Repeat("x", length)
