@@ -1,6 +1,9 @@
 package traces
 
-import "fogwar/engine"
+import (
+	"fogwar/engine"
+	"fogwar/internal/bit"
+)
 
 // Role says what a type of event means to readers that know no model: the viewer and the exported tables.
 // A type with a role must use its fields as the role's comment says. One with none is only listed.
@@ -99,9 +102,4 @@ func (s Spending) Idle() float64 { return s.Z }
 func (s Spending) Total() float64 { return s.X + s.Y + s.Z }
 
 // Bit is how an event's field holds a truth value.
-func Bit(b bool) int64 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func Bit(b bool) int64 { return int64(bit.Of(b)) }

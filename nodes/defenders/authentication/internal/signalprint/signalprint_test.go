@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"fogwar/engine"
+	"fogwar/internal/bit"
 )
 
 const deviation = 2 // of a reading, in dB
@@ -49,12 +50,7 @@ func expect(t *testing.T, what string, got, want, tolerance float64) {
 	}
 }
 
-func count(yes bool) float64 {
-	if yes {
-		return 1
-	}
-	return 0
-}
+func count(yes bool) float64 { return float64(bit.Of(yes)) }
 
 // tailOfSum is the chance that the sum of so many squared normal values, whose means have that squared length,
 // is above the limit.
