@@ -98,9 +98,7 @@ func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float
 }
 
 func (m *Motion) reserve(shadows []Links) {
-	if len(m.gains) <= len(shadows) {
-		m.squares, m.gains = roomFor(nil, shadows), roomFor(nil, shadows)
-	}
+	m.squares, m.gains = roomFor(m.squares, shadows), roomFor(m.gains, shadows)
 }
 
 // MoveAndSort is Sort of what Move returns.
