@@ -10,7 +10,7 @@ const chunkRoutes = 128
 
 // store holds the routes of all routers. They never move.
 type store struct {
-	chunks     []*[chunkRoutes]route
+	chunks     [][]route // not pointers to arrays, whose check for nil would cost a cache miss
 	lastRoute  routeIndex
 	freeRoutes []routeIndex
 
@@ -28,8 +28,8 @@ func (s *store) newRoute() routeIndex {
 	}
 	s.lastRoute++
 	if int(s.lastRoute/chunkRoutes) == len(s.chunks) {
-		chunk := new([chunkRoutes]route)
-		clear(chunk[:]) // a fresh page that is read before it is written faults twice
+		chunk := make([]route, chunkRoutes)
+		clear(chunk) // a fresh page that is read before it is written faults twice
 		s.chunks = append(s.chunks, chunk)
 	}
 	return s.lastRoute
