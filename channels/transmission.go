@@ -143,24 +143,13 @@ func (t *Transmission) begin(duration engine.Time) {
 		t.reportVictims(duration)
 	}
 	t.describe()
-	t.add(t.links.Weak, 1)
-	if t.Curve == nil {
-		t.add(t.links.Strong, 1)
-	} else {
+	if t.Curve != nil {
 		t.lockReceivers()
+	} else if noticed := t.plane.Add(&t.links.Sorted); noticed > 0 {
+		t.disturb(noticed, 1, false)
 	}
 	if t.plane.contests != nil {
 		t.reviewContests()
-	}
-}
-
-// add puts signals that no one can decode on the air, or with a sign of -1 takes them off.
-func (t *Transmission) add(links []lanes.Links, sign float64) {
-	if len(links) == 0 {
-		return
-	}
-	if noticed := t.plane.Add(links, sign); noticed > 0 {
-		t.disturb(noticed, sign, false)
 	}
 }
 
@@ -174,7 +163,7 @@ func (t *Transmission) lockReceivers() {
 	if t.Curve != modem.Base {
 		t.preambleEnd += modem.Preamble
 	}
-	if noticed := t.plane.Begin(t.links.Strong, &t.frame); noticed > 0 {
+	if noticed := t.plane.Begin(&t.links.Sorted, &t.frame); noticed > 0 {
 		t.disturb(noticed, 1, true)
 	}
 	if uint(t.To) < uint(len(m.slots)) && m.slots[t.To] != noSlot {
@@ -205,12 +194,9 @@ func (t *Transmission) endAtAddressee() {
 }
 
 // remove takes signals off the air, and lists the radios that have decoded the frame.
-func (t *Transmission) remove(links []lanes.Links) {
-	if len(links) == 0 {
-		return
-	}
+func (t *Transmission) remove() {
 	m := t.From.medium
-	noticed, released := t.plane.End(links, &t.frame)
+	noticed, released := t.plane.End(&t.links.Sorted, &t.frame)
 	if t.To == Broadcast {
 		t.listWhole(released)
 	} else if m.monitors > 0 {
@@ -233,12 +219,7 @@ func (t *Transmission) end() {
 	if t.addressee != noSlot {
 		t.endAtAddressee()
 	}
-	if sender.modem.samples() {
-		t.add(t.links.Weak, -1) // when the channel fell quiet matters to no one
-	} else {
-		t.remove(t.links.Weak)
-	}
-	t.remove(t.links.Strong)
+	t.remove()
 	t.listDecoded()
 	isFrame := sender.sending == t
 	if isFrame {

@@ -8,10 +8,10 @@ import (
 // The assembly checks no bounds. These functions size what it writes, and the caller sees to it that each
 // Links.Block is an index of the blocks that it passes.
 
-// reserve makes room for a report on every lane. The vector kernels write whole blocks, even past a list's end.
-func (a *Air) reserve(links []Links) {
-	if len(links)*Width >= len(a.slots) {
-		a.grow(2 * Width * (len(links) + 1))
+// reserve makes room for a report on that many blocks. The vector kernels write whole blocks, even past a list's end.
+func (a *Air) reserve(blocks int) {
+	if blocks*Width >= len(a.slots) {
+		a.grow(2 * Width * (blocks + 1))
 	}
 }
 
@@ -25,42 +25,43 @@ func (a *Air) grow(room int) {
 // Noticed returns the slots and the signals of the radios that the last kernel has reported, given their number.
 func (a *Air) Noticed(n int) (slots []int32, signals []float32) { return a.slots[:n], a.signals[:n] }
 
-// Add adds signals to the totals, or with a sign of -1 takes them off. It reports the radios whose total was, or
-// now is, above the alarm, and returns how many they are.
-func (a *Air) Add(links []Links, sign float64) (noticed int) {
-	a.reserve(links)
+// Add adds signals to the totals. It reports the radios whose total is then above the alarm, those of the weak
+// blocks first, and returns how many they are.
+func (a *Air) Add(s *Sorted) (noticed int) {
+	a.reserve(len(s.Weak) + len(s.Strong))
 	if vectors {
-		return addVectors(a, links, sign)
+		return addVectors(a, s.Weak, s.Strong)
 	}
-	return addPortable(a, links, sign)
+	return addPortable(a, s.Weak, s.Strong)
 }
 
 // Begin is Add for the start of a frame. It locks the receivers that are free and can take the frame. It also
 // reports those that could decode it and are listening, if they are not free or the signal is near the clip.
-func (a *Air) Begin(links []Links, f *Frame) (noticed int) {
-	a.reserve(links)
+func (a *Air) Begin(s *Sorted, f *Frame) (noticed int) {
+	a.reserve(len(s.Weak) + len(s.Strong))
 	if vectors {
-		return beginVectors(a, links, f)
+		return beginVectors(a, s.Weak, s.Strong, f)
 	}
-	return beginPortable(a, links, f)
+	return beginPortable(a, s.Weak, s.Strong, f)
 }
 
-// End undoes Begin, and notes when the channel was last busy. It releases the receivers that Begin locked and
-// nothing has disturbed, and returns them if the frame is Listed. It reports the others that are locked on to it.
-func (a *Air) End(links []Links, f *Frame) (noticed int, released []int32) {
-	a.reserve(links)
+// End undoes Add or Begin, and notes when the channel was last busy. It releases the receivers that Begin locked and
+// nothing has disturbed, and returns them if the frame is Listed. It reports the others that are locked on to it,
+// and those whose total was above the alarm.
+func (a *Air) End(s *Sorted, f *Frame) (noticed int, released []int32) {
+	a.reserve(len(s.Weak) + len(s.Strong))
 	var freed int
 	if vectors {
-		noticed, freed = endVectors(a, links, f)
+		noticed, freed = endVectors(a, s.Weak, s.Strong, f)
 	} else {
-		noticed, freed = endPortable(a, links, f)
+		noticed, freed = endPortable(a, s.Weak, s.Strong, f)
 	}
 	return noticed, a.released[:freed]
 }
 
 // Exceed changes nothing. It reports the radios whose total the signals would leave above the limit.
 func (a *Air) Exceed(links []Links, limit float64) (noticed int) {
-	a.reserve(links)
+	a.reserve(len(links))
 	if vectors {
 		return exceedVectors(a, links, limit)
 	}

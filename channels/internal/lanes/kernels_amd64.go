@@ -13,13 +13,13 @@ var (
 )
 
 //go:noescape
-func addVectors(air *Air, links []Links, sign float64) int
+func addVectors(air *Air, weak, strong []Links) int
 
 //go:noescape
-func beginVectors(air *Air, links []Links, f *Frame) int
+func beginVectors(air *Air, weak, strong []Links, f *Frame) int
 
 //go:noescape
-func endVectors(air *Air, links []Links, f *Frame) (noticed, released int)
+func endVectors(air *Air, weak, strong []Links, f *Frame) (noticed, released int)
 
 //go:noescape
 func exceedVectors(air *Air, links []Links, limit float64) int

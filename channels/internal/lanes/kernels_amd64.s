@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func addVectors(air *byte, links []byte, sign float64) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT, SSE2
-TEXT ·addVectors(SB), NOSPLIT, $0-48
+// func addVectors(air *byte, weak []byte, strong []byte) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
+TEXT ·addVectors(SB), NOSPLIT, $0-64
 	CMPB   ·avx512+0(SB), $0x00
 	JEQ    label2
 	MOVQ   air+0(FP), AX
@@ -14,12 +14,36 @@ TEXT ·addVectors(SB), NOSPLIT, $0-48
 	MOVQ   24(AX), DX
 	MOVQ   120(AX), DX
 	MOVQ   DX, BX
-	MOVSD  sign+32(FP), X0
-	VMOVQ  X0, SI
-	TESTQ  SI, SI
-	JS     label4
-	MOVQ   links_base+8(FP), SI
-	MOVQ   links_len+16(FP), DI
+	MOVQ   weak_base+8(FP), SI
+	MOVQ   weak_len+16(FP), DI
+	IMUL3Q $0x00000024, DI, DI
+	ADDQ   SI, DI
+	CMPQ   SI, DI
+	JCC    label3
+
+label4:
+	IMUL3L    $0x00000080, 32(SI), R8
+	ADDQ      CX, R8
+	VMOVUPD   (R8), Z0
+	VMOVUPS   (SI), Y1
+	VPANDD    repeated7fffffff7fffffff<>+0(SB), Y1, Y1
+	VCVTPS2PD Y1, Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVUPD   Z0, (R8)
+	VCMPPD    $0x1e, 64(R8), Z0, K1
+	KMOVB     K1, R8
+	MOVQ      SI, (BX)
+	MOVQ      R8, 8(BX)
+	TESTQ     R8, R8
+	LEAQ      16(BX), R8
+	CMOVQNE   R8, BX
+	ADDQ      $0x00000024, SI
+	CMPQ      SI, DI
+	JCS       label4
+
+label3:
+	MOVQ   strong_base+32(FP), SI
+	MOVQ   strong_len+40(FP), DI
 	IMUL3Q $0x00000024, DI, DI
 	ADDQ   SI, DI
 	CMPQ   SI, DI
@@ -46,46 +70,14 @@ label6:
 	JCS       label6
 
 label5:
-	JMP label3
-
-label4:
-	MOVQ   links_base+8(FP), SI
-	MOVQ   links_len+16(FP), DI
-	IMUL3Q $0x00000024, DI, DI
-	ADDQ   SI, DI
-	CMPQ   SI, DI
-	JCC    label7
-
-label8:
-	IMUL3L    $0x00000080, 32(SI), R8
-	ADDQ      CX, R8
-	VMOVUPD   (R8), Z0
-	VMOVUPS   (SI), Y1
-	VPANDD    repeated7fffffff7fffffff<>+0(SB), Y1, Y1
-	VCVTPS2PD Y1, Z1
-	VSUBPD    Z1, Z0, Z1
-	VMOVUPD   Z1, (R8)
-	VCMPPD    $0x1e, 64(R8), Z0, K1
-	KMOVB     K1, R8
-	MOVQ      SI, (BX)
-	MOVQ      R8, 8(BX)
-	TESTQ     R8, R8
-	LEAQ      16(BX), R8
-	CMOVQNE   R8, BX
-	ADDQ      $0x00000024, SI
-	CMPQ      SI, DI
-	JCS       label8
-
-label7:
-label3:
 	MOVQ 48(AX), CX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
 	MOVQ 72(AX), AX
 	CMPQ DX, BX
-	JCC  label9
+	JCC  label7
 
-label10:
+label8:
 	MOVQ         (DX), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, K1
@@ -102,10 +94,10 @@ label10:
 	ADDQ         R9, DI
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, BX
-	JCS          label10
+	JCS          label8
 
-label9:
-	MOVQ DI, ret+40(FP)
+label7:
+	MOVQ DI, ret+56(FP)
 	JMP  label1
 
 label2:
@@ -114,18 +106,14 @@ label2:
 	MOVQ   24(AX), DX
 	MOVQ   120(AX), DX
 	MOVQ   DX, BX
-	MOVSD  sign+32(FP), X0
-	VMOVQ  X0, SI
-	TESTQ  SI, SI
-	JS     label12
-	MOVQ   links_base+8(FP), SI
-	MOVQ   links_len+16(FP), DI
+	MOVQ   weak_base+8(FP), SI
+	MOVQ   weak_len+16(FP), DI
 	IMUL3Q $0x00000024, DI, DI
 	ADDQ   SI, DI
 	CMPQ   SI, DI
-	JCC    label13
+	JCC    label9
 
-label14:
+label10:
 	IMUL3L       $0x00000080, 32(SI), R8
 	ADDQ         CX, R8
 	VMOVUPD      (R8), Y0
@@ -151,20 +139,17 @@ label14:
 	CMOVQNE      R8, BX
 	ADDQ         $0x00000024, SI
 	CMPQ         SI, DI
-	JCS          label14
+	JCS          label10
 
-label13:
-	JMP label11
-
-label12:
-	MOVQ   links_base+8(FP), SI
-	MOVQ   links_len+16(FP), DI
+label9:
+	MOVQ   strong_base+32(FP), SI
+	MOVQ   strong_len+40(FP), DI
 	IMUL3Q $0x00000024, DI, DI
 	ADDQ   SI, DI
 	CMPQ   SI, DI
-	JCC    label15
+	JCC    label11
 
-label16:
+label12:
 	IMUL3L       $0x00000080, 32(SI), R8
 	ADDQ         CX, R8
 	VMOVUPD      (R8), Y0
@@ -174,10 +159,10 @@ label16:
 	VEXTRACTF128 $0x01, Y2, X3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X3, Y3
-	VSUBPD       Y2, Y0, Y2
-	VSUBPD       Y3, Y1, Y3
-	VMOVUPD      Y2, (R8)
-	VMOVUPD      Y3, 32(R8)
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
 	VCMPPD       $0x1e, 64(R8), Y0, Y0
 	VCMPPD       $0x1e, 96(R8), Y1, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y0
@@ -190,18 +175,17 @@ label16:
 	CMOVQNE      R8, BX
 	ADDQ         $0x00000024, SI
 	CMPQ         SI, DI
-	JCS          label16
+	JCS          label12
 
-label15:
 label11:
 	MOVQ 48(AX), CX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
 	MOVQ 72(AX), AX
 	CMPQ DX, BX
-	JCC  label17
+	JCC  label13
 
-label18:
+label14:
 	MOVQ         (DX), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, Y0
@@ -218,10 +202,10 @@ label18:
 	ADDQ         R9, DI
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, BX
-	JCS          label18
+	JCS          label14
 
-label17:
-	MOVQ DI, ret+40(FP)
+label13:
+	MOVQ DI, ret+56(FP)
 
 label1:
 	VZEROUPPER
@@ -505,44 +489,72 @@ DATA repeated0000000000000000<>+48(SB)/8, $0x0000000000000000
 DATA repeated0000000000000000<>+56(SB)/8, $0x0000000000000000
 GLOBL repeated0000000000000000<>(SB), RODATA|NOPTR, $64
 
-// func beginVectors(air *byte, links []byte, f *byte) int
+// func beginVectors(air *byte, weak []byte, strong []byte, f *byte) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
-TEXT ·beginVectors(SB), NOSPLIT, $0-48
-	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label20
-	MOVQ         air+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         f+32(FP), BX
-	MOVQ         120(AX), SI
-	MOVQ         SI, DI
+TEXT ·beginVectors(SB), NOSPLIT, $0-72
+	CMPB   ·avx512+0(SB), $0x00
+	JEQ    label16
+	MOVQ   air+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   24(AX), DX
+	MOVQ   f+56(FP), BX
+	MOVQ   120(AX), SI
+	MOVQ   SI, DI
+	MOVQ   weak_base+8(FP), R8
+	MOVQ   weak_len+16(FP), R9
+	IMUL3Q $0x00000024, R9, R9
+	ADDQ   R8, R9
+	CMPQ   R8, R9
+	JCC    label17
+
+label18:
+	IMUL3L    $0x00000080, 32(R8), R10
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z0
+	VMOVUPS   (R8), Y1
+	VPANDD    repeated7fffffff7fffffff<>+0(SB), Y1, Y1
+	VCVTPS2PD Y1, Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVUPD   Z0, (R10)
+	VCMPPD    $0x1e, 64(R10), Z0, K1
+	KMOVB     K1, R10
+	MOVQ      R8, (DI)
+	MOVQ      R10, 8(DI)
+	TESTQ     R10, R10
+	LEAQ      16(DI), R10
+	CMOVQNE   R10, DI
+	ADDQ      $0x00000024, R8
+	CMPQ      R8, R9
+	JCS       label18
+
+label17:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
-	VBROADCASTSD 16(BX), Z2
-	VBROADCASTSD 24(BX), Z3
-	MOVQ         links_base+8(FP), R8
-	MOVQ         links_len+16(FP), R9
+	VBROADCASTSD 16(BX), Z4
+	VBROADCASTSD 24(BX), Z5
+	MOVQ         strong_base+32(FP), R8
+	MOVQ         strong_len+40(FP), R9
 	IMUL3Q       $0x00000024, R9, R9
 	ADDQ         R8, R9
 	CMPQ         R8, R9
-	JCC          label21
+	JCC          label19
 
-label22:
+label20:
 	IMUL3L       $0x00000080, 32(R8), R10
 	ADDQ         CX, R10
 	IMUL3L       $0x00000100, 32(R8), R11
 	ADDQ         DX, R11
-	VMOVUPS      (R8), Y4
-	VPANDD       repeated7fffffff7fffffff<>+0(SB), Y4, Y5
-	VCVTPS2PD    Y5, Z5
-	VADDPD       (R10), Z5, Z8
+	VMOVUPS      (R8), Y6
+	VPANDD       repeated7fffffff7fffffff<>+0(SB), Y6, Y7
+	VCVTPS2PD    Y7, Z7
+	VADDPD       (R10), Z7, Z8
 	VMOVUPD      Z8, (R10)
 	VCMPPD       $0x1e, 64(R10), Z8, K1
-	VMULPD       Z0, Z5, Z9
-	VSUBPD       Z2, Z9, Z9
+	VMULPD       Z0, Z7, Z9
+	VSUBPD       Z4, Z9, Z9
 	VCMPPD       $0x12, Z9, Z8, K2
 	VMOVUPS      (R11), Y8
-	VCMPPS       $0x1d, 64(R11), Y4, K3
+	VCMPPS       $0x1d, 64(R11), Y6, K3
 	VBROADCASTSS 60(BX), Y9
 	VPTESTNMD    Y9, Y8, K4
 	KANDW        K4, K3, K5
@@ -552,10 +564,10 @@ label22:
 	VPORD        Y9, Y8, Y9
 	VMOVUPS      Y9, (R11)
 	VMOVUPS      32(R11), Y9
-	VBLENDMPS    Y4, Y9, K2, Y6
-	VMOVUPS      Y6, 32(R11)
+	VBLENDMPS    Y6, Y9, K2, Y2
+	VMOVUPS      Y2, 32(R11)
 	VPTESTNMD    repeated0000000300000003<>+0(SB), Y8, K5
-	VCMPPS       $0x11, repeated5523d70a5523d70a<>+0(SB), Y4, K6
+	VCMPPS       $0x11, repeated5523d70a5523d70a<>+0(SB), Y6, K6
 	KANDW        K4, K6, K4
 	KANDW        K5, K3, K3
 	KANDNW       K3, K4, K3
@@ -567,25 +579,25 @@ label22:
 	TESTQ        R11, R11
 	LEAQ         16(DI), R11
 	CMOVQNE      R11, DI
-	VMULPD       Z1, Z5, Z4
-	VSUBPD       Z2, Z4, Z4
-	VMAXPD       Z3, Z4, Z4
-	VMOVUPD      64(R10), Z5
-	VBLENDMPD    Z4, Z5, K2, Z7
-	VMOVUPD      Z7, 64(R10)
+	VMULPD       Z1, Z7, Z6
+	VSUBPD       Z4, Z6, Z6
+	VMAXPD       Z5, Z6, Z6
+	VMOVUPD      64(R10), Z7
+	VBLENDMPD    Z6, Z7, K2, Z3
+	VMOVUPD      Z3, 64(R10)
 	ADDQ         $0x00000024, R8
 	CMPQ         R8, R9
-	JCS          label22
+	JCS          label20
 
-label21:
+label19:
 	MOVQ 48(AX), CX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
 	MOVQ 72(AX), AX
 	CMPQ SI, DI
-	JCC  label23
+	JCC  label21
 
-label24:
+label22:
 	MOVQ         (SI), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, K1
@@ -602,25 +614,61 @@ label24:
 	ADDQ         R9, BX
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, DI
+	JCS          label22
+
+label21:
+	MOVQ BX, ret+64(FP)
+	JMP  label15
+
+label16:
+	MOVQ   air+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   24(AX), DX
+	MOVQ   f+56(FP), BX
+	MOVQ   120(AX), SI
+	MOVQ   SI, DI
+	MOVQ   weak_base+8(FP), R8
+	MOVQ   weak_len+16(FP), R9
+	IMUL3Q $0x00000024, R9, R9
+	ADDQ   R8, R9
+	CMPQ   R8, R9
+	JCC    label23
+
+label24:
+	IMUL3L       $0x00000080, 32(R8), R10
+	ADDQ         CX, R10
+	VMOVUPD      (R10), Y0
+	VMOVUPD      32(R10), Y1
+	VMOVUPS      (R8), Y2
+	VPAND        repeated7fffffff7fffffff<>+0(SB), Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y0, (R10)
+	VMOVUPD      Y1, 32(R10)
+	VCMPPD       $0x1e, 64(R10), Y0, Y0
+	VCMPPD       $0x1e, 96(R10), Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y0
+	VPERMQ       $0xd8, Y0, Y0
+	VMOVMSKPS    Y0, R10
+	MOVQ         R8, (DI)
+	MOVQ         R10, 8(DI)
+	TESTQ        R10, R10
+	LEAQ         16(DI), R10
+	CMOVQNE      R10, DI
+	ADDQ         $0x00000024, R8
+	CMPQ         R8, R9
 	JCS          label24
 
 label23:
-	MOVQ BX, ret+40(FP)
-	JMP  label19
-
-label20:
-	MOVQ         air+0(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         f+32(FP), BX
-	MOVQ         120(AX), SI
-	MOVQ         SI, DI
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 16(BX), Y2
 	VBROADCASTSD 24(BX), Y3
-	MOVQ         links_base+8(FP), R8
-	MOVQ         links_len+16(FP), R9
+	MOVQ         strong_base+32(FP), R8
+	MOVQ         strong_len+40(FP), R9
 	IMUL3Q       $0x00000024, R9, R9
 	ADDQ         R8, R9
 	CMPQ         R8, R9
@@ -727,9 +775,9 @@ label28:
 	JCS          label28
 
 label27:
-	MOVQ BX, ret+40(FP)
+	MOVQ BX, ret+64(FP)
 
-label19:
+label15:
 	VZEROUPPER
 	RET
 
@@ -753,15 +801,15 @@ DATA repeated5523d70a5523d70a<>+48(SB)/8, $0x5523d70a5523d70a
 DATA repeated5523d70a5523d70a<>+56(SB)/8, $0x5523d70a5523d70a
 GLOBL repeated5523d70a5523d70a<>(SB), RODATA|NOPTR, $64
 
-// func endVectors(air *byte, links []byte, f *byte) (noticed int, released int)
+// func endVectors(air *byte, weak []byte, strong []byte, f *byte) (noticed int, released int)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
-TEXT ·endVectors(SB), NOSPLIT, $0-56
+TEXT ·endVectors(SB), NOSPLIT, $0-80
 	CMPB         ·avx512+0(SB), $0x00
 	JEQ          label30
 	MOVQ         air+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
-	MOVQ         f+32(FP), BX
+	MOVQ         f+56(FP), BX
 	MOVQ         120(AX), SI
 	MOVQ         SI, DI
 	MOVQ         96(AX), R8
@@ -773,34 +821,36 @@ TEXT ·endVectors(SB), NOSPLIT, $0-56
 	VBROADCASTSD 32(BX), Z3
 	VBROADCASTSD 40(BX), Z4
 	VBROADCASTSD repeated4338000000000000<>+0(SB), Z5
-	MOVQ         links_base+8(FP), R11
-	MOVQ         links_len+16(FP), R12
+	CMPB         48(BX), $0x00
+	JEQ          label32
+	MOVQ         weak_base+8(FP), R11
+	MOVQ         weak_len+16(FP), R12
 	IMUL3Q       $0x00000024, R12, R12
 	ADDQ         R11, R12
 	CMPQ         R11, R12
-	JCC          label31
+	JCC          label33
 
-label32:
+label34:
 	IMUL3L       $0x00000080, 32(R11), R13
 	ADDQ         CX, R13
 	IMUL3L       $0x00000100, 32(R11), R14
 	ADDQ         DX, R14
 	VMOVUPS      (R11), Y6
 	VPANDD       repeated7fffffff7fffffff<>+0(SB), Y6, Y6
-	VMOVUPD      (R13), Z10
-	VCVTPS2PD    Y6, Z11
-	VSUBPD       Z11, Z10, Z11
-	VMOVUPD      Z11, (R13)
-	VCMPPD       $0x1e, 64(R13), Z10, K1
+	VMOVUPD      (R13), Z13
+	VCVTPS2PD    Y6, Z14
+	VSUBPD       Z14, Z13, Z14
+	VMOVUPD      Z14, (R13)
+	VCMPPD       $0x1e, 64(R13), Z13, K1
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y6, K2
 	VMOVUPS      (R14), Y6
-	VPANDD       Y1, Y6, Y11
-	VPCMPEQD     Y2, Y11, K3
+	VPANDD       Y1, Y6, Y14
+	VPCMPEQD     Y2, Y14, K3
 	KANDW        K3, K2, K3
 	KANDNW       K3, K1, K3
-	VMOVAPS.Z    Y0, K3, Y11
-	VPXORD       Y11, Y6, Y11
-	VMOVUPS      Y11, (R14)
+	VMOVAPS.Z    Y0, K3, Y14
+	VPXORD       Y14, Y6, Y14
+	VMOVUPS      Y14, (R14)
 	VPXORD       Y0, Y6, Y6
 	VPTESTNMD    repeatedffffff00ffffff00<>+0(SB), Y6, K4
 	KORW         K1, K4, K1
@@ -812,23 +862,23 @@ label32:
 	LEAQ         16(DI), R15
 	CMOVQNE      R15, DI
 	CMPB         49(BX), $0x00
-	JEQ          label33
+	JEQ          label35
 	KMOVB        K3, R15
 	VPMOVZXBD    (R9)(R15*8), Y6
-	VBROADCASTSS 32(R11), Y11
-	VPSLLD       $0x03, Y11, Y11
-	VPORD        Y11, Y6, Y6
+	VBROADCASTSS 32(R11), Y14
+	VPSLLD       $0x03, Y14, Y14
+	VPORD        Y14, Y6, Y6
 	VMOVUPS      Y6, (R8)(R10*4)
 	POPCNTQ      R15, R15
 	ADDQ         R15, R10
 
-label33:
+label35:
 	VMOVUPD   64(R13), Z6
 	VBLENDMPD Z5, Z6, K3, Z7
 	VMOVUPD   Z7, 64(R13)
 	CMPB      48(BX), $0x00
-	JEQ       label34
-	VCMPPD    $0x1e, 128(R14), Z10, K1
+	JEQ       label36
+	VCMPPD    $0x1e, 128(R14), Z13, K1
 	KANDW     K1, K2, K1
 	VMOVUPD   192(R14), Z6
 	VBLENDMPD Z3, Z6, K1, Z8
@@ -836,21 +886,122 @@ label33:
 	VPMAXSQ   Z6, Z9, Z6
 	VMOVUPD   Z6, 192(R14)
 
-label34:
+label36:
 	ADDQ $0x00000024, R11
 	CMPQ R11, R12
-	JCS  label32
+	JCS  label34
 
+label33:
+	JMP label31
+
+label32:
+	MOVQ   weak_base+8(FP), R11
+	MOVQ   weak_len+16(FP), R12
+	IMUL3Q $0x00000024, R12, R12
+	ADDQ   R11, R12
+	CMPQ   R11, R12
+	JCC    label37
+
+label38:
+	IMUL3L    $0x00000080, 32(R11), R13
+	ADDQ      CX, R13
+	VMOVUPD   (R13), Z6
+	VMOVUPS   (R11), Y7
+	VPANDD    repeated7fffffff7fffffff<>+0(SB), Y7, Y7
+	VCVTPS2PD Y7, Z7
+	VSUBPD    Z7, Z6, Z7
+	VMOVUPD   Z7, (R13)
+	VCMPPD    $0x1e, 64(R13), Z6, K1
+	KMOVB     K1, R13
+	MOVQ      R11, (DI)
+	MOVQ      R13, 8(DI)
+	TESTQ     R13, R13
+	LEAQ      16(DI), R13
+	CMOVQNE   R13, DI
+	ADDQ      $0x00000024, R11
+	CMPQ      R11, R12
+	JCS       label38
+
+label37:
 label31:
-	MOVQ R10, released+48(FP)
+	MOVQ   strong_base+32(FP), R11
+	MOVQ   strong_len+40(FP), R12
+	IMUL3Q $0x00000024, R12, R12
+	ADDQ   R11, R12
+	CMPQ   R11, R12
+	JCC    label39
+
+label40:
+	IMUL3L       $0x00000080, 32(R11), R13
+	ADDQ         CX, R13
+	IMUL3L       $0x00000100, 32(R11), R14
+	ADDQ         DX, R14
+	VMOVUPS      (R11), Y6
+	VPANDD       repeated7fffffff7fffffff<>+0(SB), Y6, Y6
+	VMOVUPD      (R13), Z7
+	VCVTPS2PD    Y6, Z8
+	VSUBPD       Z8, Z7, Z8
+	VMOVUPD      Z8, (R13)
+	VCMPPD       $0x1e, 64(R13), Z7, K1
+	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y6, K2
+	VMOVUPS      (R14), Y6
+	VPANDD       Y1, Y6, Y8
+	VPCMPEQD     Y2, Y8, K3
+	KANDW        K3, K2, K3
+	KANDNW       K3, K1, K3
+	VMOVAPS.Z    Y0, K3, Y8
+	VPXORD       Y8, Y6, Y8
+	VMOVUPS      Y8, (R14)
+	VPXORD       Y0, Y6, Y6
+	VPTESTNMD    repeatedffffff00ffffff00<>+0(SB), Y6, K4
+	KORW         K1, K4, K1
+	KANDNW       K1, K3, K1
+	KMOVB        K1, R15
+	MOVQ         R11, (DI)
+	MOVQ         R15, 8(DI)
+	TESTQ        R15, R15
+	LEAQ         16(DI), R15
+	CMOVQNE      R15, DI
+	CMPB         49(BX), $0x00
+	JEQ          label41
+	KMOVB        K3, R15
+	VPMOVZXBD    (R9)(R15*8), Y6
+	VBROADCASTSS 32(R11), Y8
+	VPSLLD       $0x03, Y8, Y8
+	VPORD        Y8, Y6, Y6
+	VMOVUPS      Y6, (R8)(R10*4)
+	POPCNTQ      R15, R15
+	ADDQ         R15, R10
+
+label41:
+	VMOVUPD   64(R13), Z6
+	VBLENDMPD Z5, Z6, K3, Z10
+	VMOVUPD   Z10, 64(R13)
+	CMPB      48(BX), $0x00
+	JEQ       label42
+	VCMPPD    $0x1e, 128(R14), Z7, K1
+	KANDW     K1, K2, K1
+	VMOVUPD   192(R14), Z6
+	VBLENDMPD Z3, Z6, K1, Z11
+	VBLENDMPD Z4, Z11, K3, Z12
+	VPMAXSQ   Z6, Z12, Z6
+	VMOVUPD   Z6, 192(R14)
+
+label42:
+	ADDQ $0x00000024, R11
+	CMPQ R11, R12
+	JCS  label40
+
+label39:
+	MOVQ R10, released+72(FP)
 	MOVQ 48(AX), CX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
 	MOVQ 72(AX), AX
 	CMPQ SI, DI
-	JCC  label35
+	JCC  label43
 
-label36:
+label44:
 	MOVQ         (SI), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, K1
@@ -867,17 +1018,17 @@ label36:
 	ADDQ         R9, BX
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, DI
-	JCS          label36
+	JCS          label44
 
-label35:
-	MOVQ BX, noticed+40(FP)
+label43:
+	MOVQ BX, noticed+64(FP)
 	JMP  label29
 
 label30:
 	MOVQ         air+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
-	MOVQ         f+32(FP), BX
+	MOVQ         f+56(FP), BX
 	MOVQ         120(AX), SI
 	MOVQ         SI, DI
 	MOVQ         96(AX), R8
@@ -889,14 +1040,16 @@ label30:
 	VBROADCASTSD 32(BX), Y3
 	VBROADCASTSD 40(BX), Y4
 	VBROADCASTSD repeated4338000000000000<>+0(SB), Y5
-	MOVQ         links_base+8(FP), R11
-	MOVQ         links_len+16(FP), R12
+	CMPB         48(BX), $0x00
+	JEQ          label46
+	MOVQ         weak_base+8(FP), R11
+	MOVQ         weak_len+16(FP), R12
 	IMUL3Q       $0x00000024, R12, R12
 	ADDQ         R11, R12
 	CMPQ         R11, R12
-	JCC          label37
+	JCC          label47
 
-label38:
+label48:
 	IMUL3L       $0x00000080, 32(R11), R13
 	ADDQ         CX, R13
 	IMUL3L       $0x00000100, 32(R11), R14
@@ -937,7 +1090,7 @@ label38:
 	LEAQ         16(DI), R15
 	CMOVQNE      R15, DI
 	CMPB         49(BX), $0x00
-	JEQ          label39
+	JEQ          label49
 	VMOVMSKPS    Y11, R15
 	VPMOVZXBD    (R9)(R15*8), Y9
 	VBROADCASTSS 32(R11), Y10
@@ -947,7 +1100,7 @@ label38:
 	POPCNTQ      R15, R15
 	ADDQ         R15, R10
 
-label39:
+label49:
 	VEXTRACTF128 $0x01, Y11, X9
 	VPMOVSXDQ    X11, Y10
 	VPMOVSXDQ    X9, Y9
@@ -958,7 +1111,7 @@ label39:
 	VMOVUPD      Y11, 64(R13)
 	VMOVUPD      Y12, 96(R13)
 	CMPB         48(BX), $0x00
-	JEQ          label40
+	JEQ          label50
 	VCMPPD       $0x1e, 128(R14), Y7, Y7
 	VCMPPD       $0x1e, 160(R14), Y8, Y8
 	VEXTRACTF128 $0x01, Y6, X11
@@ -979,21 +1132,157 @@ label39:
 	VMOVUPD      Y6, 192(R14)
 	VMOVUPD      Y7, 224(R14)
 
-label40:
+label50:
 	ADDQ $0x00000024, R11
 	CMPQ R11, R12
-	JCS  label38
+	JCS  label48
 
-label37:
-	MOVQ R10, released+48(FP)
+label47:
+	JMP label45
+
+label46:
+	MOVQ   weak_base+8(FP), R11
+	MOVQ   weak_len+16(FP), R12
+	IMUL3Q $0x00000024, R12, R12
+	ADDQ   R11, R12
+	CMPQ   R11, R12
+	JCC    label51
+
+label52:
+	IMUL3L       $0x00000080, 32(R11), R13
+	ADDQ         CX, R13
+	VMOVUPD      (R13), Y6
+	VMOVUPD      32(R13), Y7
+	VMOVUPS      (R11), Y8
+	VPAND        repeated7fffffff7fffffff<>+0(SB), Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
+	VSUBPD       Y8, Y6, Y8
+	VSUBPD       Y9, Y7, Y9
+	VMOVUPD      Y8, (R13)
+	VMOVUPD      Y9, 32(R13)
+	VCMPPD       $0x1e, 64(R13), Y6, Y6
+	VCMPPD       $0x1e, 96(R13), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y6
+	VPERMQ       $0xd8, Y6, Y6
+	VMOVMSKPS    Y6, R13
+	MOVQ         R11, (DI)
+	MOVQ         R13, 8(DI)
+	TESTQ        R13, R13
+	LEAQ         16(DI), R13
+	CMOVQNE      R13, DI
+	ADDQ         $0x00000024, R11
+	CMPQ         R11, R12
+	JCS          label52
+
+label51:
+label45:
+	MOVQ   strong_base+32(FP), R11
+	MOVQ   strong_len+40(FP), R12
+	IMUL3Q $0x00000024, R12, R12
+	ADDQ   R11, R12
+	CMPQ   R11, R12
+	JCC    label53
+
+label54:
+	IMUL3L       $0x00000080, 32(R11), R13
+	ADDQ         CX, R13
+	IMUL3L       $0x00000100, 32(R11), R14
+	ADDQ         DX, R14
+	VMOVUPS      (R11), Y6
+	VPAND        repeated7fffffff7fffffff<>+0(SB), Y6, Y6
+	VMOVUPD      (R13), Y7
+	VMOVUPD      32(R13), Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y10
+	VCVTPS2PD    X9, Y9
+	VSUBPD       Y10, Y7, Y10
+	VSUBPD       Y9, Y8, Y9
+	VMOVUPD      Y10, (R13)
+	VMOVUPD      Y9, 32(R13)
+	VCMPPD       $0x1e, 64(R13), Y7, Y9
+	VCMPPD       $0x1e, 96(R13), Y8, Y10
+	VSHUFPS      $0x88, Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      (R14), Y10
+	VPAND        Y1, Y10, Y11
+	VPCMPEQD     Y2, Y11, Y11
+	VPAND        Y11, Y6, Y11
+	VPANDN       Y11, Y9, Y11
+	VPAND        Y0, Y11, Y12
+	VPXOR        Y12, Y10, Y12
+	VMOVUPS      Y12, (R14)
+	VPXOR        Y0, Y10, Y10
+	VPAND        repeatedffffff00ffffff00<>+0(SB), Y10, Y10
+	VPCMPEQD     repeated0000000000000000<>+0(SB), Y10, Y10
+	VPOR         Y9, Y10, Y9
+	VPANDN       Y9, Y11, Y9
+	VMOVMSKPS    Y9, R15
+	MOVQ         R11, (DI)
+	MOVQ         R15, 8(DI)
+	TESTQ        R15, R15
+	LEAQ         16(DI), R15
+	CMOVQNE      R15, DI
+	CMPB         49(BX), $0x00
+	JEQ          label55
+	VMOVMSKPS    Y11, R15
+	VPMOVZXBD    (R9)(R15*8), Y9
+	VBROADCASTSS 32(R11), Y10
+	VPSLLD       $0x03, Y10, Y10
+	VPOR         Y10, Y9, Y9
+	VMOVUPS      Y9, (R8)(R10*4)
+	POPCNTQ      R15, R15
+	ADDQ         R15, R10
+
+label55:
+	VEXTRACTF128 $0x01, Y11, X9
+	VPMOVSXDQ    X11, Y10
+	VPMOVSXDQ    X9, Y9
+	VMOVUPD      64(R13), Y11
+	VMOVUPD      96(R13), Y12
+	VBLENDVPS    Y10, Y5, Y11, Y11
+	VBLENDVPS    Y9, Y5, Y12, Y12
+	VMOVUPD      Y11, 64(R13)
+	VMOVUPD      Y12, 96(R13)
+	CMPB         48(BX), $0x00
+	JEQ          label56
+	VCMPPD       $0x1e, 128(R14), Y7, Y7
+	VCMPPD       $0x1e, 160(R14), Y8, Y8
+	VEXTRACTF128 $0x01, Y6, X11
+	VPMOVSXDQ    X6, Y6
+	VPMOVSXDQ    X11, Y11
+	VPAND        Y7, Y6, Y6
+	VPAND        Y8, Y11, Y7
+	VMOVUPD      192(R14), Y8
+	VMOVUPD      224(R14), Y11
+	VBLENDVPS    Y6, Y3, Y8, Y6
+	VBLENDVPS    Y7, Y3, Y11, Y7
+	VBLENDVPS    Y10, Y4, Y6, Y6
+	VBLENDVPS    Y9, Y4, Y7, Y7
+	VPCMPGTQ     Y8, Y6, Y9
+	VPCMPGTQ     Y11, Y7, Y10
+	VBLENDVPS    Y9, Y6, Y8, Y6
+	VBLENDVPS    Y10, Y7, Y11, Y7
+	VMOVUPD      Y6, 192(R14)
+	VMOVUPD      Y7, 224(R14)
+
+label56:
+	ADDQ $0x00000024, R11
+	CMPQ R11, R12
+	JCS  label54
+
+label53:
+	MOVQ R10, released+72(FP)
 	MOVQ 48(AX), CX
 	XORL BX, BX
 	LEAQ laneOrders<>+0(SB), DX
 	MOVQ 72(AX), AX
 	CMPQ SI, DI
-	JCC  label41
+	JCC  label57
 
-label42:
+label58:
 	MOVQ         (SI), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, Y0
@@ -1010,10 +1299,10 @@ label42:
 	ADDQ         R9, BX
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, DI
-	JCS          label42
+	JCS          label58
 
-label41:
-	MOVQ BX, noticed+40(FP)
+label57:
+	MOVQ BX, noticed+64(FP)
 
 label29:
 	VZEROUPPER
@@ -1043,7 +1332,7 @@ GLOBL repeatedffffff00ffffff00<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT, SSE2
 TEXT ·exceedVectors(SB), NOSPLIT, $0-48
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label44
+	JEQ          label60
 	MOVQ         air+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
@@ -1056,9 +1345,9 @@ TEXT ·exceedVectors(SB), NOSPLIT, $0-48
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label45
+	JCC          label61
 
-label46:
+label62:
 	IMUL3L    $0x00000080, 32(SI), R8
 	ADDQ      CX, R8
 	VMOVUPS   (SI), Y1
@@ -1074,17 +1363,17 @@ label46:
 	CMOVQNE   R8, BX
 	ADDQ      $0x00000024, SI
 	CMPQ      SI, DI
-	JCS       label46
+	JCS       label62
 
-label45:
+label61:
 	MOVQ 48(AX), CX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
 	MOVQ 72(AX), AX
 	CMPQ DX, BX
-	JCC  label47
+	JCC  label63
 
-label48:
+label64:
 	MOVQ         (DX), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, K1
@@ -1101,13 +1390,13 @@ label48:
 	ADDQ         R9, DI
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, BX
-	JCS          label48
+	JCS          label64
 
-label47:
+label63:
 	MOVQ DI, ret+40(FP)
-	JMP  label43
+	JMP  label59
 
-label44:
+label60:
 	MOVQ         air+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
@@ -1120,9 +1409,9 @@ label44:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label49
+	JCC          label65
 
-label50:
+label66:
 	IMUL3L       $0x00000080, 32(SI), R8
 	ADDQ         CX, R8
 	VMOVUPS      (SI), Y1
@@ -1144,17 +1433,17 @@ label50:
 	CMOVQNE      R8, BX
 	ADDQ         $0x00000024, SI
 	CMPQ         SI, DI
-	JCS          label50
+	JCS          label66
 
-label49:
+label65:
 	MOVQ 48(AX), CX
 	XORL DI, DI
 	LEAQ laneOrders<>+0(SB), SI
 	MOVQ 72(AX), AX
 	CMPQ DX, BX
-	JCC  label51
+	JCC  label67
 
-label52:
+label68:
 	MOVQ         (DX), R8
 	VMOVUPS      (R8), Y0
 	VCMPPS       $0x0c, repeated0000000000000000<>+0(SB), Y0, Y0
@@ -1171,12 +1460,12 @@ label52:
 	ADDQ         R9, DI
 	ADDQ         $0x00000010, DX
 	CMPQ         DX, BX
-	JCS          label52
+	JCS          label68
 
-label51:
+label67:
 	MOVQ DI, ret+40(FP)
 
-label43:
+label59:
 	VZEROUPPER
 	RET
 
@@ -1184,7 +1473,7 @@ label43:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·busyVectors(SB), NOSPLIT, $0-32
 	CMPB    ·avx512+0(SB), $0x00
-	JEQ     label54
+	JEQ     label70
 	MOVQ    powers+0(FP), AX
 	MOVQ    receivers+8(FP), CX
 	MOVQ    blocks+16(FP), DX
@@ -1196,7 +1485,7 @@ TEXT ·busyVectors(SB), NOSPLIT, $0-32
 	NOTQ    BX
 	VMOVUPS repeated0000000300000003<>+0(SB), Y0
 
-label55:
+label71:
 	SUBQ      $0x00000080, AX
 	SUBQ      $0x00000100, CX
 	VMOVUPD   (AX), Z1
@@ -1207,12 +1496,12 @@ label55:
 	KMOVB     K1, SI
 	ORQ       SI, BX
 	DECQ      DX
-	JNZ       label55
+	JNZ       label71
 	NOTQ      BX
 	MOVQ      BX, ret+24(FP)
-	JMP       label53
+	JMP       label69
 
-label54:
+label70:
 	MOVQ    powers+0(FP), AX
 	MOVQ    receivers+8(FP), CX
 	MOVQ    blocks+16(FP), DX
@@ -1224,7 +1513,7 @@ label54:
 	NOTQ    BX
 	VMOVUPS repeated0000000300000003<>+0(SB), Y0
 
-label56:
+label72:
 	SUBQ      $0x00000080, AX
 	SUBQ      $0x00000100, CX
 	VMOVUPD   (AX), Y1
@@ -1240,11 +1529,11 @@ label56:
 	VMOVMSKPS Y1, SI
 	ORQ       SI, BX
 	DECQ      DX
-	JNZ       label56
+	JNZ       label72
 	NOTQ      BX
 	MOVQ      BX, ret+24(FP)
 
-label53:
+label69:
 	VZEROUPPER
 	RET
 
@@ -1252,7 +1541,7 @@ label53:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, SSE
 TEXT ·moveVectors(SB), NOSPLIT, $0-68
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label58
+	JEQ          label74
 	MOVQ         m+48(FP), AX
 	MOVQ         s+56(FP), CX
 	MOVQ         (AX), DX
@@ -1264,15 +1553,15 @@ TEXT ·moveVectors(SB), NOSPLIT, $0-68
 	VBROADCASTSD 8(CX), Z2
 	VBROADCASTSD 16(CX), Z3
 	CMPB         60(CX), $0x00
-	JEQ          label60
+	JEQ          label76
 	MOVQ         shadows_base+24(FP), DI
 	MOVQ         shadows_len+32(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label61
+	JCC          label77
 
-label62:
+label78:
 	IMUL3L    $0x00000180, 32(DI), R9
 	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z3
@@ -1289,20 +1578,20 @@ label62:
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label62
+	JCS       label78
 
-label61:
-	JMP label59
+label77:
+	JMP label75
 
-label60:
+label76:
 	MOVQ   shadows_base+24(FP), DI
 	MOVQ   shadows_len+32(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label63
+	JCC    label79
 
-label64:
+label80:
 	IMUL3L    $0x00000180, 32(DI), R9
 	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z4
@@ -1324,10 +1613,10 @@ label64:
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label64
+	JCS       label80
 
-label63:
-label59:
+label79:
+label75:
 	VBROADCASTSS ·logTerms+0(SB), Z0
 	VBROADCASTSS ·logTerms+4(SB), Z1
 	VBROADCASTSS ·logTerms+8(SB), Z2
@@ -1340,9 +1629,9 @@ label59:
 	VBROADCASTSS 48(CX), Z11
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label65
+	JCC          label81
 
-label66:
+label82:
 	VMOVUPS      (BX)(DX*1), Y5
 	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
 	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
@@ -1371,18 +1660,18 @@ label66:
 	VMOVUPS      Z12, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label66
+	JCS          label82
 
-label65:
+label81:
 	VBROADCASTSS ·expTerms+0(SB), Z0
 	VBROADCASTSS ·expTerms+4(SB), Z1
 	VBROADCASTSS ·expTerms+8(SB), Z2
 	VBROADCASTSS ·expTerms+12(SB), Z3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label67
+	JCC          label83
 
-label68:
+label84:
 	VMOVUPS      (AX)(DX*1), Y6
 	VINSERTF32X8 $0x01, 32(AX)(DX*1), Z6, Z6
 	VRNDSCALEPS  $0x09, Z6, Z4
@@ -1402,9 +1691,9 @@ label68:
 	VMOVUPS      Z4, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label68
+	JCS          label84
 
-label67:
+label83:
 	VBROADCASTSS 52(CX), Y0
 	VBROADCASTSS 56(CX), Y1
 	MOVQ         to_base+0(FP), CX
@@ -1415,9 +1704,9 @@ label67:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label69
+	JCC          label85
 
-label70:
+label86:
 	VMOVUPS   (BX)(DX*1), Y3
 	VMOVUPS   (AX)(DX*1), Y4
 	VMULPS    (SI), Y4, Y4
@@ -1433,9 +1722,9 @@ label70:
 	ADDQ      $0x00000024, CX
 	ADDQ      $0x00000024, SI
 	CMPQ      SI, DI
-	JCS       label70
+	JCS       label86
 
-label69:
+label85:
 	VEXTRACTF128 $0x01, Y2, X0
 	VMAXPS       X2, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -1443,9 +1732,9 @@ label69:
 	VPERMILPS    $0xb1, X0, X1
 	VMAXPS       X1, X0, X0
 	MOVSS        X0, furthest+64(FP)
-	JMP          label57
+	JMP          label73
 
-label58:
+label74:
 	MOVQ         m+48(FP), AX
 	MOVQ         s+56(FP), CX
 	MOVQ         (AX), DX
@@ -1457,15 +1746,15 @@ label58:
 	VBROADCASTSD 8(CX), Y2
 	VBROADCASTSD 16(CX), Y3
 	CMPB         60(CX), $0x00
-	JEQ          label72
+	JEQ          label88
 	MOVQ         shadows_base+24(FP), DI
 	MOVQ         shadows_len+32(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label73
+	JCC          label89
 
-label74:
+label90:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y3
@@ -1493,20 +1782,20 @@ label74:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label74
+	JCS         label90
 
-label73:
-	JMP label71
+label89:
+	JMP label87
 
-label72:
+label88:
 	MOVQ   shadows_base+24(FP), DI
 	MOVQ   shadows_len+32(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label75
+	JCC    label91
 
-label76:
+label92:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y4
@@ -1544,10 +1833,10 @@ label76:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label76
+	JCS         label92
 
-label75:
-label71:
+label91:
+label87:
 	VBROADCASTSS ·logTerms+0(SB), Y0
 	VBROADCASTSS ·logTerms+4(SB), Y1
 	VBROADCASTSS ·logTerms+8(SB), Y2
@@ -1560,9 +1849,9 @@ label71:
 	VBROADCASTSS 48(CX), Y9
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label77
+	JCC          label93
 
-label78:
+label94:
 	VMOVUPS   (BX)(DX*1), Y10
 	VPAND     repeated007fffff007fffff<>+0(SB), Y10, Y11
 	VPOR      repeated3f8000003f800000<>+0(SB), Y11, Y11
@@ -1590,18 +1879,18 @@ label78:
 	VMOVUPS   Y10, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label78
+	JCS       label94
 
-label77:
+label93:
 	VBROADCASTSS ·expTerms+0(SB), Y0
 	VBROADCASTSS ·expTerms+4(SB), Y1
 	VBROADCASTSS ·expTerms+8(SB), Y2
 	VBROADCASTSS ·expTerms+12(SB), Y3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label79
+	JCC          label95
 
-label80:
+label96:
 	VMOVUPS   (AX)(DX*1), Y4
 	VROUNDPS  $0x09, Y4, Y5
 	VSUBPS    Y5, Y4, Y4
@@ -1620,9 +1909,9 @@ label80:
 	VMOVUPS   Y4, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label80
+	JCS       label96
 
-label79:
+label95:
 	VBROADCASTSS 52(CX), Y0
 	VBROADCASTSS 56(CX), Y1
 	MOVQ         to_base+0(FP), CX
@@ -1633,9 +1922,9 @@ label79:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label81
+	JCC          label97
 
-label82:
+label98:
 	VMOVUPS (BX)(DX*1), Y3
 	VMOVUPS (AX)(DX*1), Y4
 	VMULPS  (SI), Y4, Y4
@@ -1651,9 +1940,9 @@ label82:
 	ADDQ    $0x00000024, CX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label82
+	JCS     label98
 
-label81:
+label97:
 	VEXTRACTF128 $0x01, Y2, X0
 	VMAXPS       X2, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -1662,7 +1951,7 @@ label81:
 	VMAXPS       X1, X0, X0
 	MOVSS        X0, furthest+64(FP)
 
-label57:
+label73:
 	VZEROUPPER
 	RET
 
@@ -1710,7 +1999,7 @@ GLOBL repeated0000001800000018<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, SSE
 TEXT ·moveAndSortVectors(SB), NOSPLIT, $0-116
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label84
+	JEQ          label100
 	MOVQ         m+72(FP), AX
 	MOVQ         s+80(FP), CX
 	MOVQ         (AX), DX
@@ -1722,15 +2011,15 @@ TEXT ·moveAndSortVectors(SB), NOSPLIT, $0-116
 	VBROADCASTSD 8(CX), Z2
 	VBROADCASTSD 16(CX), Z3
 	CMPB         60(CX), $0x00
-	JEQ          label86
+	JEQ          label102
 	MOVQ         shadows_base+48(FP), DI
 	MOVQ         shadows_len+56(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label87
+	JCC          label103
 
-label88:
+label104:
 	IMUL3L    $0x00000180, 32(DI), R9
 	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z3
@@ -1747,20 +2036,20 @@ label88:
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label88
+	JCS       label104
 
-label87:
-	JMP label85
+label103:
+	JMP label101
 
-label86:
+label102:
 	MOVQ   shadows_base+48(FP), DI
 	MOVQ   shadows_len+56(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label89
+	JCC    label105
 
-label90:
+label106:
 	IMUL3L    $0x00000180, 32(DI), R9
 	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z4
@@ -1782,10 +2071,10 @@ label90:
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label90
+	JCS       label106
 
-label89:
-label85:
+label105:
+label101:
 	VBROADCASTSS ·logTerms+0(SB), Z0
 	VBROADCASTSS ·logTerms+4(SB), Z1
 	VBROADCASTSS ·logTerms+8(SB), Z2
@@ -1798,9 +2087,9 @@ label85:
 	VBROADCASTSS 48(CX), Z11
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label91
+	JCC          label107
 
-label92:
+label108:
 	VMOVUPS      (BX)(DX*1), Y5
 	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
 	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
@@ -1829,18 +2118,18 @@ label92:
 	VMOVUPS      Z12, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label92
+	JCS          label108
 
-label91:
+label107:
 	VBROADCASTSS ·expTerms+0(SB), Z0
 	VBROADCASTSS ·expTerms+4(SB), Z1
 	VBROADCASTSS ·expTerms+8(SB), Z2
 	VBROADCASTSS ·expTerms+12(SB), Z3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label93
+	JCC          label109
 
-label94:
+label110:
 	VMOVUPS      (AX)(DX*1), Y6
 	VINSERTF32X8 $0x01, 32(AX)(DX*1), Z6, Z6
 	VRNDSCALEPS  $0x09, Z6, Z4
@@ -1860,9 +2149,9 @@ label94:
 	VMOVUPS      Z4, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label94
+	JCS          label110
 
-label93:
+label109:
 	VBROADCASTSS 52(CX), Y0
 	VBROADCASTSS 56(CX), Y1
 	MOVQ         limits+88(FP), CX
@@ -1878,9 +2167,9 @@ label93:
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label95
+	JCC          label111
 
-label96:
+label112:
 	VMOVUPS     (BX)(CX*1), Y5
 	VMOVUPS     (AX)(CX*1), Y6
 	VMULPS      (DI), Y6, Y6
@@ -1911,9 +2200,9 @@ label96:
 	CMOVQEQ     R9, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label96
+	JCS         label112
 
-label95:
+label111:
 	VEXTRACTF128 $0x01, Y4, X0
 	VMAXPS       X4, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -1927,9 +2216,9 @@ label95:
 	MOVQ         weak_base+24(FP), AX
 	SUBQ         AX, SI
 	MOVQ         SI, weakBytes+104(FP)
-	JMP          label83
+	JMP          label99
 
-label84:
+label100:
 	MOVQ         m+72(FP), AX
 	MOVQ         s+80(FP), CX
 	MOVQ         (AX), DX
@@ -1941,15 +2230,15 @@ label84:
 	VBROADCASTSD 8(CX), Y2
 	VBROADCASTSD 16(CX), Y3
 	CMPB         60(CX), $0x00
-	JEQ          label98
+	JEQ          label114
 	MOVQ         shadows_base+48(FP), DI
 	MOVQ         shadows_len+56(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label99
+	JCC          label115
 
-label100:
+label116:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y3
@@ -1977,20 +2266,20 @@ label100:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label100
+	JCS         label116
 
-label99:
-	JMP label97
+label115:
+	JMP label113
 
-label98:
+label114:
 	MOVQ   shadows_base+48(FP), DI
 	MOVQ   shadows_len+56(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label101
+	JCC    label117
 
-label102:
+label118:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y4
@@ -2028,10 +2317,10 @@ label102:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label102
+	JCS         label118
 
-label101:
-label97:
+label117:
+label113:
 	VBROADCASTSS ·logTerms+0(SB), Y0
 	VBROADCASTSS ·logTerms+4(SB), Y1
 	VBROADCASTSS ·logTerms+8(SB), Y2
@@ -2044,9 +2333,9 @@ label97:
 	VBROADCASTSS 48(CX), Y9
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label103
+	JCC          label119
 
-label104:
+label120:
 	VMOVUPS   (BX)(DX*1), Y10
 	VPAND     repeated007fffff007fffff<>+0(SB), Y10, Y11
 	VPOR      repeated3f8000003f800000<>+0(SB), Y11, Y11
@@ -2074,18 +2363,18 @@ label104:
 	VMOVUPS   Y10, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label104
+	JCS       label120
 
-label103:
+label119:
 	VBROADCASTSS ·expTerms+0(SB), Y0
 	VBROADCASTSS ·expTerms+4(SB), Y1
 	VBROADCASTSS ·expTerms+8(SB), Y2
 	VBROADCASTSS ·expTerms+12(SB), Y3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label105
+	JCC          label121
 
-label106:
+label122:
 	VMOVUPS   (AX)(DX*1), Y4
 	VROUNDPS  $0x09, Y4, Y5
 	VSUBPS    Y5, Y4, Y4
@@ -2104,9 +2393,9 @@ label106:
 	VMOVUPS   Y4, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label106
+	JCS       label122
 
-label105:
+label121:
 	VBROADCASTSS 52(CX), Y0
 	VBROADCASTSS 56(CX), Y1
 	MOVQ         limits+88(FP), CX
@@ -2122,9 +2411,9 @@ label105:
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label107
+	JCC          label123
 
-label108:
+label124:
 	VMOVUPS   (BX)(CX*1), Y5
 	VMOVUPS   (AX)(CX*1), Y6
 	VMULPS    (DI), Y6, Y6
@@ -2155,9 +2444,9 @@ label108:
 	CMOVQEQ   R9, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label108
+	JCS       label124
 
-label107:
+label123:
 	VEXTRACTF128 $0x01, Y4, X0
 	VMAXPS       X4, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -2172,7 +2461,7 @@ label107:
 	SUBQ         AX, SI
 	MOVQ         SI, weakBytes+104(FP)
 
-label83:
+label99:
 	VZEROUPPER
 	RET
 
@@ -2190,7 +2479,7 @@ GLOBL repeated5880000058800000<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label110
+	JEQ          label126
 	MOVQ         keys_base+48(FP), AX
 	MOVQ         f+72(FP), CX
 	MOVQ         24(CX), DX
@@ -2201,26 +2490,26 @@ TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label111
+	JCC          label127
 
-label112:
+label128:
 	IMUL3L  $0x00000020, 32(SI), R8
 	VPADDD  (AX)(R8*1), Y0, Y1
 	VMOVUPS Y1, (DX)(BX*1)
 	ADDQ    $0x20, BX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label112
+	JCS     label128
 
-label111:
+label127:
 	VBROADCASTSS 12(CX), Z0
 	VBROADCASTSS 16(CX), Z1
 	VBROADCASTSS 20(CX), Z4
 	XORL         AX, AX
 	CMPQ         AX, BX
-	JCC          label113
+	JCC          label129
 
-label114:
+label130:
 	VMOVUPS      (DX)(AX*1), Y5
 	VINSERTF32X8 $0x01, 32(DX)(AX*1), Z5, Z5
 	VPCMPGTD     Z0, Z5, K1
@@ -2247,9 +2536,9 @@ label114:
 	VMOVUPS      Z6, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
 	CMPQ         AX, BX
-	JCS          label114
+	JCS          label130
 
-label113:
+label129:
 	MOVQ   to_base+0(FP), AX
 	MOVQ   (CX), CX
 	MOVQ   links_base+24(FP), BX
@@ -2257,9 +2546,9 @@ label113:
 	IMUL3Q $0x00000024, SI, SI
 	ADDQ   BX, SI
 	CMPQ   BX, SI
-	JCC    label115
+	JCC    label131
 
-label116:
+label132:
 	MOVL        (DX), DI
 	VMOVSS      (CX)(DI*4), X3
 	MOVL        4(DX), DI
@@ -2285,12 +2574,12 @@ label116:
 	ADDQ        $0x20, DX
 	ADDQ        $0x00000024, BX
 	CMPQ        BX, SI
-	JCS         label116
+	JCS         label132
 
-label115:
-	JMP label109
+label131:
+	JMP label125
 
-label110:
+label126:
 	MOVQ         keys_base+48(FP), AX
 	MOVQ         f+72(FP), CX
 	MOVQ         24(CX), DX
@@ -2301,26 +2590,26 @@ label110:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label117
+	JCC          label133
 
-label118:
+label134:
 	IMUL3L  $0x00000020, 32(SI), R8
 	VPADDD  (AX)(R8*1), Y0, Y1
 	VMOVUPS Y1, (DX)(BX*1)
 	ADDQ    $0x20, BX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label118
+	JCS     label134
 
-label117:
+label133:
 	VBROADCASTSS 12(CX), Y0
 	VBROADCASTSS 16(CX), Y1
 	VBROADCASTSS 20(CX), Y3
 	XORL         AX, AX
 	CMPQ         AX, BX
-	JCC          label119
+	JCC          label135
 
-label120:
+label136:
 	VMOVUPS   (DX)(AX*1), Y4
 	VPCMPGTD  Y0, Y4, Y5
 	VBLENDVPS Y5, Y3, Y1, Y5
@@ -2346,9 +2635,9 @@ label120:
 	VMOVUPS   Y4, (DX)(AX*1)
 	ADDQ      $0x00000020, AX
 	CMPQ      AX, BX
-	JCS       label120
+	JCS       label136
 
-label119:
+label135:
 	MOVQ   to_base+0(FP), AX
 	MOVQ   (CX), CX
 	MOVQ   links_base+24(FP), BX
@@ -2356,9 +2645,9 @@ label119:
 	IMUL3Q $0x00000024, SI, SI
 	ADDQ   BX, SI
 	CMPQ   BX, SI
-	JCC    label121
+	JCC    label137
 
-label122:
+label138:
 	MOVL        (DX), DI
 	VMOVSS      (CX)(DI*4), X2
 	MOVL        4(DX), DI
@@ -2384,10 +2673,10 @@ label122:
 	ADDQ        $0x20, DX
 	ADDQ        $0x00000024, BX
 	CMPQ        BX, SI
-	JCS         label122
+	JCS         label138
 
-label121:
-label109:
+label137:
+label125:
 	VZEROUPPER
 	RET
 
@@ -2455,7 +2744,7 @@ GLOBL repeated0000140000001400<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV
 TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label124
+	JEQ          label140
 	MOVQ         limits+72(FP), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         strong_base+0(FP), CX
@@ -2467,9 +2756,9 @@ TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	IMUL3Q       $0x00000024, BX, BX
 	ADDQ         AX, BX
 	CMPQ         AX, BX
-	JCC          label125
+	JCC          label141
 
-label126:
+label142:
 	VMOVUPS     (AX), Y2
 	VPANDD      repeated7fffffff7fffffff<>+0(SB), Y2, Y3
 	VPANDD      repeated8000000080000000<>+0(SB), Y2, Y2
@@ -2495,18 +2784,18 @@ label126:
 	CMOVQEQ     SI, DX
 	ADDQ        $0x00000024, AX
 	CMPQ        AX, BX
-	JCS         label126
+	JCS         label142
 
-label125:
+label141:
 	MOVQ strong_base+0(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, strongBytes+80(FP)
 	MOVQ weak_base+24(FP), AX
 	SUBQ AX, DX
 	MOVQ DX, weakBytes+88(FP)
-	JMP  label123
+	JMP  label139
 
-label124:
+label140:
 	MOVQ         limits+72(FP), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         strong_base+0(FP), CX
@@ -2518,9 +2807,9 @@ label124:
 	IMUL3Q       $0x00000024, BX, BX
 	ADDQ         AX, BX
 	CMPQ         AX, BX
-	JCC          label127
+	JCC          label143
 
-label128:
+label144:
 	VMOVUPS   (AX), Y2
 	VPAND     repeated7fffffff7fffffff<>+0(SB), Y2, Y3
 	VPAND     repeated8000000080000000<>+0(SB), Y2, Y2
@@ -2546,9 +2835,9 @@ label128:
 	CMOVQEQ   SI, DX
 	ADDQ      $0x00000024, AX
 	CMPQ      AX, BX
-	JCS       label128
+	JCS       label144
 
-label127:
+label143:
 	MOVQ strong_base+0(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, strongBytes+80(FP)
@@ -2556,7 +2845,7 @@ label127:
 	SUBQ AX, DX
 	MOVQ DX, weakBytes+88(FP)
 
-label123:
+label139:
 	VZEROUPPER
 	RET
 

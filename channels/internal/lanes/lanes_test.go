@@ -62,7 +62,8 @@ func testAir(t *testing.T) {
 		powers, receivers := anyRadios(random)
 		want, got := &Air{Powers: powers, Receivers: receivers}, &Air{Powers: slices.Clone(powers), Receivers: slices.Clone(receivers)}
 		links := anyLinks(random)
-		want.reserve(links)
+		sorted := &Sorted{Strong: links, Weak: anyLinks(random)}
+		want.reserve(len(links) + len(sorted.Weak))
 		lock := pick[State](random, 7, 9)<<FlagBits | Locked
 		f := &Frame{
 			LockFactor: 4.16, CleanFactor: 1.3, Noise: 100, LeastAlarm: pick(random, 0.0, NoAlarm), End: 100, Reserved: 150, Timed: pick(random, false, true),
@@ -76,17 +77,16 @@ func testAir(t *testing.T) {
 			}
 		}
 		compare("exceed", exceedPortable(want, links, 1<<30), got.Exceed(links, 1<<30))
-		compare("begin", beginPortable(want, links, f), got.Begin(links, f))
+		compare("begin", beginPortable(want, sorted.Weak, links, f), got.Begin(sorted, f))
 		if first := random.IntN(blocks); got.Busy(first) != busyPortable(want, first, blocks) {
 			t.Fatalf("seed %d: busy %b", seed, got.Busy(first))
 		}
 		other := anyLinks(random)
 		other = other[:min(len(other), len(links), 2)]
-		for _, sign := range []float64{1, -1} {
-			compare("add", addPortable(want, other, sign), got.Add(other, sign))
-		}
-		wanted, freed := endPortable(want, links, f)
-		noticed, released := got.End(links, f)
+		weak, strong := other[:len(other)/2], other[len(other)/2:]
+		compare("add", addPortable(want, weak, strong), got.Add(&Sorted{Weak: weak, Strong: strong}))
+		wanted, freed := endPortable(want, sorted.Weak, links, f)
+		noticed, released := got.End(sorted, f)
 		compare("end", wanted, noticed)
 		if !slices.Equal(released, want.released[:freed]) {
 			t.Fatalf("seed %d: released %v, want %v", seed, released, want.released[:freed])

@@ -23,7 +23,8 @@ func (a *Air) notice(noticed int, l *Links, lane uint) int {
 	return noticed + 1
 }
 
-func addPortable(a *Air, links []Links, sign float64) (noticed int) {
+// change adds signals to the totals, or with a sign of -1 takes them off. It extends a report, as notice does.
+func (a *Air) change(noticed int, links []Links, sign float64) int {
 	for i := range links {
 		l := &links[i]
 		p := &a.Powers[l.Block]
@@ -39,9 +40,14 @@ func addPortable(a *Air, links []Links, sign float64) (noticed int) {
 	return noticed
 }
 
-func beginPortable(a *Air, links []Links, f *Frame) (noticed int) {
-	for i := range links {
-		l := &links[i]
+func addPortable(a *Air, weak, strong []Links) (noticed int) {
+	return a.change(a.change(0, weak, 1), strong, 1)
+}
+
+func beginPortable(a *Air, weak, strong []Links, f *Frame) (noticed int) {
+	noticed = a.change(0, weak, 1)
+	for i := range strong {
+		l := &strong[i]
 		p, rx := &a.Powers[l.Block], &a.Receivers[l.Block]
 		for mask := l.linked(); mask != 0; mask &= mask - 1 {
 			lane := lowest(mask)
@@ -65,7 +71,17 @@ func beginPortable(a *Air, links []Links, f *Frame) (noticed int) {
 	return noticed
 }
 
-func endPortable(a *Air, links []Links, f *Frame) (noticed, released int) {
+func endPortable(a *Air, weak, strong []Links, f *Frame) (noticed, released int) {
+	if f.Timed {
+		noticed, released = a.release(0, 0, weak, f)
+	} else {
+		noticed = a.change(0, weak, -1) // when the channel fell quiet matters to no one
+	}
+	return a.release(noticed, released, strong, f)
+}
+
+// release extends a report, and the list of the released.
+func (a *Air) release(noticed, released int, links []Links, f *Frame) (int, int) {
 	for i := range links {
 		l := &links[i]
 		p, rx := &a.Powers[l.Block], &a.Receivers[l.Block]

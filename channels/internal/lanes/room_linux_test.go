@@ -41,14 +41,15 @@ func TestKernelsStayWithinTheirRoom(t *testing.T) {
 					keys[i][lane] = random.Uint32()
 				}
 			}
-			air.reserve(links)
+			air.reserve(n)
 			air.slots, air.signals = fenced(t, air.slots), fenced(t, air.signals)
 			air.released, air.shortlist = fenced(t, air.released), fenced(t, air.shortlist)
 			f := &Frame{LockFactor: 2, CleanFactor: 2, Timed: true, Listed: true, Lock: Locked, Whole: Locked, Heeded: ^State(0)}
-			exceeding, added := air.Exceed(links, 0), air.Add(links, 1)
-			air.Add(links, -1)
-			air.Begin(links, f)
-			if _, released := air.End(links, f); exceeding != n*Width || added != n*Width || len(released) != n*Width {
+			strong, both := &Sorted{Strong: links}, &Sorted{Weak: links[:n/2], Strong: links[n/2:]}
+			exceeding, added := air.Exceed(links, 0), air.Add(both)
+			air.End(both, f)
+			air.Begin(strong, f)
+			if _, released := air.End(strong, f); exceeding != n*Width || added != n*Width || len(released) != n*Width {
 				t.Fatalf("%d blocks: %d exceed, %d added, %d released", n, exceeding, added, len(released))
 			}
 			for block := range n {

@@ -15,35 +15,39 @@ func airOf() (air, powers, receivers record) {
 
 func sizes(links record) Op { return magnitude(loadSingles(links.field("Signal"))) }
 
+// change adds signals to the totals, or takes them off, and notes where the greater total is above the alarm.
+func change(list string, powers record, out shortlist, adding bool) {
+	eachLinks(list, func(links record) {
+		p := powers.at(links)
+		before := loadDoubles(p.doubles("Total"))
+		var after, greater doubles
+		if size := cpu.widen(sizes(links)); adding {
+			after = applyDoubles(VADDPD, size, before)
+			greater = after
+		} else {
+			after = applyDoubles(VSUBPD, size, before)
+			greater = before
+		}
+		storeDoubles(after, p.doubles("Total"))
+		out.note(links, compareDoubles(greater, above, p.doubles("Alarm")))
+	})
+}
+
 func add() {
 	air, powers, _ := airOf()
-	alarmed := newShortlist(air)
-	change := func(step func(...Op), greater func(before, after doubles) doubles) func() {
-		return func() {
-			eachLinks("links", func(links record) {
-				p := powers.at(links)
-				before := loadDoubles(p.doubles("Total"))
-				after := applyDoubles(step, cpu.widen(sizes(links)), before)
-				storeDoubles(after, p.doubles("Total"))
-				alarmed.note(links, compareDoubles(greater(before, after), above, p.doubles("Alarm")))
-			})
-		}
-	}
-	sign := GP64()
-	VMOVQ(Load(Param("sign"), XMM()), sign)
-	TESTQ(sign, sign)
-	either(JS,
-		change(VADDPD, func(_, after doubles) doubles { return after }),
-		change(VSUBPD, func(before, _ doubles) doubles { return before }))
-	Store(alarmed.report(air).length, ReturnIndex(0))
+	out := newShortlist(air)
+	change("weak", powers, out, true)
+	change("strong", powers, out, true)
+	Store(out.report(air).length, ReturnIndex(0))
 }
 
 func begin() {
 	air, powers, receivers := airOf()
 	frame, out := pointer("f", "Frame"), newShortlist(air)
+	change("weak", powers, out, true)
 	lockFactor, cleanFactor := frame.double("LockFactor"), frame.double("CleanFactor")
 	noise, leastAlarm := frame.double("Noise"), frame.double("LeastAlarm")
-	eachLinks("links", func(links record) {
+	eachLinks("strong", func(links record) {
 		p, rx := powers.at(links), receivers.at(links)
 		signal := loadSingles(links.field("Signal"))
 		size := cpu.widen(magnitude(signal))
@@ -78,7 +82,7 @@ func end() {
 	heeded, whole := frame.single("Heeded"), frame.single("Whole")
 	ended, reserved := frame.double("End"), frame.double("Reserved")
 	noAlarm := spread(repeated(math.Float64bits(float64(named("NoAlarm")))))
-	eachLinks("links", func(links record) {
+	release := func(links record) {
 		p, rx := powers.at(links), receivers.at(links)
 		size, before := sizes(links), loadDoubles(p.doubles("Total"))
 		storeDoubles(applyDoubles(VSUBPD, cpu.widen(size), before), p.doubles("Total"))
@@ -98,7 +102,10 @@ func end() {
 			quiet := cpu.chooseDoubles(released, reserved, cpu.chooseDoubles(busy, ended, old))
 			storeDoubles(cpu.later(quiet, old), rx.doubles("QuietSince"))
 		})
-	})
+	}
+	CMPB(frame.field("Timed"), U8(0))
+	either(JEQ, func() { eachLinks("weak", release) }, func() { change("weak", powers, out, false) })
+	eachLinks("strong", release)
 	Store(freed.length, Return("released"))
 	Store(out.report(air).length, Return("noticed"))
 }

@@ -12,9 +12,9 @@ import (
 func main() {
 	ConstraintExpr("!purego")
 	declareTypes()
-	kernel("add", "func(air *byte, links []byte, sign float64) int", add)
-	kernel("begin", "func(air *byte, links []byte, f *byte) int", begin)
-	kernel("end", "func(air *byte, links []byte, f *byte) (noticed, released int)", end)
+	kernel("add", "func(air *byte, weak, strong []byte) int", add)
+	kernel("begin", "func(air *byte, weak, strong []byte, f *byte) int", begin)
+	kernel("end", "func(air *byte, weak, strong []byte, f *byte) (noticed, released int)", end)
 	kernel("exceed", "func(air *byte, links []byte, limit float64) int", exceed)
 	kernel("busy", "func(powers, receivers *byte, blocks int) uint64", busy)
 	kernel("move", "func(to, shadows []byte, m, s *byte) (furthest float32)", move)
