@@ -92,7 +92,7 @@ func (m *Motion) Move(to, shadows []Links, s *Sender) (_ []Links, furthest float
 	first := len(to)
 	to = slices.Grow(to, len(shadows))[:first+len(shadows)]
 	if !vectors {
-		return to, movePortable(to[first:], shadows, m.Legs, s)
+		return to, movePortable(to[first:], shadows, m, s)
 	}
 	m.reserve(shadows)
 	return to, moveVectors(to[first:], shadows, m, s)

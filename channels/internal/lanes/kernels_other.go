@@ -13,7 +13,7 @@ var (
 	endVectors    = endPortable
 	exceedVectors = exceedPortable
 	busyVectors   func(powers *Powers, receivers *Receivers, blocks int) uint64
-	moveVectors   func(to, shadows []Links, m *Motion, s *Sender) float32
+	moveVectors   = movePortable
 	fadeVectors   = fadePortable
 	sortVectors   = sortPortable
 

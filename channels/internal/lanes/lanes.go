@@ -107,7 +107,9 @@ type Legs struct{ X, Y, Z, VX, VY, VZ [Width]float64 }
 type Motion struct {
 	Legs []Legs
 
-	squares, gains []row // for work in progress
+	// For work in progress.
+	squares, gains []row
+	reached        []reached
 }
 
 // row is room for a number for each lane.

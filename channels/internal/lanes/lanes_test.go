@@ -122,7 +122,7 @@ func testLinks(t *testing.T) {
 			legs[i].Z, legs[i].VZ = [Width]float64{}, [Width]float64{}
 		}
 		want := make([]Links, len(shadows))
-		wantFurthest := movePortable(want, shadows, legs, s)
+		wantFurthest := movePortable(want, shadows, &Motion{Legs: legs}, s)
 		got, furthest := (&Motion{Legs: legs}).Move(nil, shadows, s)
 		f := &Fade{gains, random.Uint32(), int32(random.Uint32()), random.Uint32(), random.Uint32(), nil}
 		fadePortable(want, want, keys, f)
@@ -153,11 +153,7 @@ func testLinks(t *testing.T) {
 func TestPathLossIsWithinAThousandthOfADecibel(t *testing.T) {
 	const steepest = -5 // an exponent of 10
 	for squared := 1.0; squared < 1e6; squared *= 1.0001 {
-		block := [Width]float32{float32(squared)}
-		log2(&block)
-		block = [Width]float32{float32(steepest*block[0]) + 100}
-		exp2(&block)
-		got := float64(block[0])
+		got := float64(exp2(float32(steepest*log2(float32(squared))) + 100))
 		if off := 10 * math.Log10(got/(math.Ldexp(1, 100-LogOffset)*math.Pow(squared, steepest))); math.Abs(off) > 0.001 {
 			t.Fatalf("%g dB off at %g square metres", off, squared)
 		}
