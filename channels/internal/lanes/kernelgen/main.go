@@ -1,7 +1,7 @@
 // Kernelgen writes the vector kernels of package lanes, each for AVX2 and for AVX-512 from one description.
 // Run it with `go generate ./channels/internal/lanes`.
 //
-// Each kernel gives the results of its twin in portable.go. None uses a fused multiply-add, which rounds differently.
+// Each kernel gives the results of its portable twin. None uses a fused multiply-add, which rounds differently.
 // Operands are in Go's order: VSUBPD(a, b, c) is c = b - a.
 package main
 
