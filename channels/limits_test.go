@@ -98,6 +98,20 @@ attackers.clipped = { kind = "constant-jammer", positions = [[2, 0]], tx_power_d
 	scenariotest.Within(t, scenariotest.Run(t, s, 1), "apps.x.delivery_ratio", 0, 0)
 }
 
+func TestAClippedSignalFailsTheRunIfItMeetsAFrameThatIsHarmedButNotLost(t *testing.T) {
+	_, err := scenariotest.Load(t, `
+duration = "100ms"
+radio = { tx_power_dbm = 50, acks = false }
+nodes = { a.positions = [[0, 0]], b.positions = [[1, 0]] }
+apps.x = { kind = "periodic", from = "a", to = "b", payload_bytes = 100, stagger = 0 }
+attackers.first = { kind = "constant-jammer", positions = [[1, 1]], tx_power_dbm = 48, start = "3ms", stop = "3.01ms" }
+attackers.clipped = { kind = "constant-jammer", positions = [[2, 0]], tx_power_dbm = 70, start = "3.5ms", stop = "3.51ms" }
+`).Run(t.Context(), scenarios.Options{Seed: 1})
+	if err == nil || !strings.Contains(err.Error(), "more than the medium can add up") {
+		t.Error(err)
+	}
+}
+
 func TestRecordedNoiseAndJammingAreSensedTogether(t *testing.T) {
 	const noise = "channel.noise_trace = { file = 'noise.txt', sample_period = '1ms' }"
 	files := map[string][]byte{"s.toml": []byte(pair + noise), "noise.txt": []byte(strings.Repeat("-96\n", 100))}

@@ -40,8 +40,11 @@ func countSifted(count *int) func(*nodes.World) {
 }
 
 // A hook on each decoded frame, though it does nothing, sends every duplicate the plain way, and lends no route.
-func plainFingerprint(t *testing.T, s *scenarios.Scenario) string {
+func plainFingerprint(t *testing.T, s *scenarios.Scenario, prepare ...func(*nodes.World)) string {
 	plain, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: func(w *nodes.World) {
+		for _, fn := range prepare {
+			fn(w)
+		}
 		for _, n := range w.Nodes {
 			n.OnDecode(func(*nodes.Frame) {})
 		}
