@@ -35,7 +35,7 @@ func (x *reception) reset() {
 }
 
 // disturb sees to the radios that a kernel has reported, where the transmission's signal has just come or gone.
-func (t *Transmission) disturb(noticed int, sign float64, decodable bool) {
+func (t *Transmission) disturb(noticed int, sign float64, frameBegins bool) {
 	m, air := t.From.medium, &t.plane.Air
 	slots, signals := air.Noticed(noticed)
 	if t.From.modem.samples() { // elsewhere, carrier sense leaves few frames to be disturbed twice
@@ -50,7 +50,7 @@ func (t *Transmission) disturb(noticed int, sign float64, decodable bool) {
 			t.endReception(slot, at, before)
 		case now >= victim.settled && before+*at.Total() < maxLevel:
 			victim.harm(&m.receptions[slot], at, before, now)
-		case decodable:
+		case frameBegins:
 			m.radios[slot].arrived(t, signals[i])
 		default:
 			m.radios[slot].changed(before)

@@ -45,9 +45,9 @@ func (a *Air) Begin(s *Sorted, f *Frame) (noticed int) {
 	return beginPortable(a, s.Weak, s.Strong, f)
 }
 
-// End undoes Add or Begin, and notes when the channel was last busy. It releases the receivers that Begin locked and
-// nothing has disturbed, and returns them if the frame is Listed. It reports the others that are locked on to it,
-// and those whose total was above the alarm.
+// End undoes Add or Begin, and if the frame is Timed notes when the channel was last busy. It releases the receivers
+// that Begin locked and nothing has disturbed, and returns them if the frame is Listed. It reports the others that are
+// locked on to it, and those whose total was above the alarm.
 func (a *Air) End(s *Sorted, f *Frame) (noticed int, released []int32) {
 	a.reserve(len(s.Weak) + len(s.Strong))
 	var freed int

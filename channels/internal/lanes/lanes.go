@@ -150,7 +150,7 @@ type Fade struct {
 	rows []row // for work in progress
 }
 
-// Limits sort signals by strength.
+// Limits sort signals by strength. Each is at least 1.
 type Limits struct {
 	Floor  float32 // under which they are left out
 	Strong float32 // from which some radio could decode them

@@ -118,8 +118,9 @@ func testLinks(t *testing.T) {
 		s := &Sender{X: pick(random, 0, 30.5), Seconds: random.Float64(), Most: 55, Near: 40, NearSlope: -1, Far: 50, FarSlope: -2.5,
 			ReachSquared: 40000, Decodable: 1e5}
 		s.Level = pick(random, false, true)
+		s.Z = pick(random, 0, 1.5)
 		for i := 0; s.Level && i < blocks; i++ {
-			legs[i].Z, legs[i].VZ = [Width]float64{}, [Width]float64{}
+			legs[i].Z, legs[i].VZ = [Width]float64(slices.Repeat([]float64{s.Z}, Width)), [Width]float64{}
 		}
 		want := make([]Links, len(shadows))
 		wantFurthest := movePortable(want, shadows, &Motion{Legs: legs}, s)
@@ -132,8 +133,8 @@ func testLinks(t *testing.T) {
 		}
 		got = append(got, anyLinks(random)...)
 		limits := &Limits{Floor: 1000, Strong: 1 << 30}
-		wantStrong, wantWeak := make([]Links, len(got)), make([]Links, len(got))
-		strongCount, weakCount := sortPortable(wantStrong, wantWeak, got, limits)
+		wantStrong, wantWeak := make([]Links, len(got)), slices.Clone(got)
+		strongCount, weakCount := sortPortable(wantStrong, wantWeak, wantWeak, limits)
 		var sorted, fused Sorted
 		sorted.Sort(got, limits)
 		if !slices.Equal(sorted.Strong, wantStrong[:strongCount]) || !slices.Equal(sorted.Weak, wantWeak[:weakCount]) {

@@ -11,8 +11,8 @@ func abs(x float32) float32 { return fromWord(word(x) & math.MaxInt32) }
 
 // linked returns a bit for each lane that has a signal. A branch on each lane would often be mispredicted.
 func (l *Links) linked() uint {
-	bit := func(lane uint) uint { return uint(-(math.Float32bits(l.Signal[lane])&math.MaxInt32)>>31) << lane }
-	return bit(0) | bit(1) | bit(2) | bit(3) | bit(4) | bit(5) | bit(6) | bit(7)
+	has := func(lane uint) uint { return uint(-(math.Float32bits(l.Signal[lane])&math.MaxInt32)>>31) << lane }
+	return has(0) | has(1) | has(2) | has(3) | has(4) | has(5) | has(6) | has(7)
 }
 
 func lowest(mask uint) uint { return uint(bits.TrailingZeros(mask)) % Width }
@@ -42,7 +42,7 @@ func (a *Air) change(noticed int, links []Links, sign float64) int {
 		for ; mask != 0; mask &= mask - 1 {
 			lane := lowest(mask)
 			a.notice(noticed, l, lane)
-			noticed += bit.Of(l.Signal[lane] != 0)
+			noticed += bit.Of(l.Signal[lane] != 0) // or the next one takes its place
 		}
 	}
 	return noticed

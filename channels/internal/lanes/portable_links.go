@@ -38,8 +38,9 @@ func fromWord(w int32) float32 { return math.Float32frombits(uint32(w)) }
 
 // reached is a radio within a sender's reach.
 type reached struct {
-	place       uint32 // in the sender's links, counted in lanes
-	square, log float32
+	place  uint32 // in the sender's links, counted in lanes
+	square float32
+	log    float32 // of that squared distance, and later of the signal
 }
 
 // reach lists the radios in reach, so that the others in their blocks cost no logarithm.
@@ -117,8 +118,8 @@ func fadePortable(to, links []Links, keys [][Width]uint32, f *Fade) {
 	}
 }
 
-// whole rounds a signal's size to a whole number, and clips it.
-func whole(size int32) int32 {
+// roundAndClip makes a signal's size a whole number. It takes and returns a float's word.
+func roundAndClip(size int32) int32 {
 	const rounder = 1 << mantissaBits // from which a float32 has no fraction
 	if rounded := word(fromWord(size) + rounder - rounder); size < word(rounder) {
 		size = rounded
@@ -131,10 +132,10 @@ func sortPortable(strong, weak, from []Links, limits *Limits) (strongCount, weak
 	for i := range from {
 		l := &from[i]
 		size := func(lane int) int32 { return word(l.Signal[lane]) & math.MaxInt32 }
-		greatest := whole(max(size(0), size(1), size(2), size(3), size(4), size(5), size(6), size(7)))
+		greatest := roundAndClip(max(size(0), size(1), size(2), size(3), size(4), size(5), size(6), size(7)))
 		var to *Links
 		switch {
-		case greatest < floor || greatest == 0:
+		case greatest < floor:
 			continue
 		case greatest >= word(limits.Strong):
 			to = &strong[strongCount]
@@ -145,8 +146,9 @@ func sortPortable(strong, weak, from []Links, limits *Limits) (strongCount, weak
 		}
 		to.Block = l.Block
 		for lane, signal := range &l.Signal {
-			size := whole(size(lane))
-			to.Signal[lane] = fromWord((size | word(signal)&math.MinInt32) &^ ((size - floor) >> 31))
+			rounded := roundAndClip(size(lane))
+			faint := (rounded - floor) >> 31
+			to.Signal[lane] = fromWord((rounded | word(signal)&math.MinInt32) &^ faint)
 		}
 	}
 	return strongCount, weakCount

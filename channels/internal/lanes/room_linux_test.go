@@ -48,6 +48,11 @@ func TestKernelsStayWithinTheirRoom(t *testing.T) {
 			strong, both := &Sorted{Strong: links}, &Sorted{Weak: links[:n/2], Strong: links[n/2:]}
 			exceeding, added := air.Exceed(links, 0), air.Add(both)
 			air.End(both, f)
+			untimed := &Frame{Whole: ^State(0), Heeded: ^State(0)}
+			if begun := air.Begin(&Sorted{Weak: links}, untimed); begun != n*Width {
+				t.Fatalf("%d blocks: %d weak signals reported", n, begun)
+			}
+			air.End(&Sorted{Weak: links}, untimed)
 			air.Begin(strong, f)
 			if _, released := air.End(strong, f); exceeding != n*Width || added != n*Width || len(released) != n*Width {
 				t.Fatalf("%d blocks: %d exceed, %d added, %d released", n, exceeding, added, len(released))
