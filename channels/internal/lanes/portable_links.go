@@ -45,8 +45,10 @@ type reached struct {
 
 // reach lists the radios in reach, so that the others in their blocks cost no logarithm.
 func (m *Motion) reach(shadows []Links, s *Sender) []reached {
-	list, n := slices.Grow(m.reached[:0], Width*len(shadows))[:Width*len(shadows)], 0
-	x, y, z, seconds := s.X, s.Y, s.Z, s.Seconds
+	room := Width * len(shadows)
+	list, n := slices.Grow(m.reached[:0], room)[:room], 0
+	x, y := s.X, s.Y
+	z, seconds := s.Z, s.Seconds
 	level, most := s.Level, s.ReachSquared
 	for i := range shadows {
 		leg := &m.Legs[shadows[i].Block]
