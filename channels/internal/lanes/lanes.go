@@ -115,6 +115,13 @@ type Motion struct {
 // row is room for a number for each lane.
 type row [Width]float32
 
+// reached is a radio within a sender's reach.
+type reached struct {
+	place  uint32 // in the sender's links, counted in lanes
+	square float32
+	log    float32 // of that squared distance, and later of the signal
+}
+
 // LogOffset keeps the logarithms of all signals that matter positive.
 const LogOffset = 24
 

@@ -36,13 +36,6 @@ func word(x float32) int32 { return int32(math.Float32bits(x)) }
 
 func fromWord(w int32) float32 { return math.Float32frombits(uint32(w)) }
 
-// reached is a radio within a sender's reach.
-type reached struct {
-	place  uint32 // in the sender's links, counted in lanes
-	square float32
-	log    float32 // of that squared distance, and later of the signal
-}
-
 // reach lists the radios in reach, so that the others in their blocks cost no logarithm.
 func (m *Motion) reach(shadows []Links, s *Sender) []reached {
 	room := Width * len(shadows)
