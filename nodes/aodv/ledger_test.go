@@ -19,19 +19,22 @@ nodes.cars = { count = 60, mobility = { kind = "random-waypoint", max_speed_mps 
 apps.talk = { kind = "poisson", from = "cars", pairs = 30, interval = 2 }
 `
 
+func sameWithoutLedger(t *testing.T, s *scenarios.Scenario, prepare func(*nodes.World)) {
+	lent, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: prepare})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if plain := plainFingerprint(t, s, prepare); lent.Fingerprint != plain {
+		t.Errorf("the fingerprint is %v with the ledger, and %v without", lent.Fingerprint, plain)
+	}
+}
+
 func TestTheLedgerChangesNothing(t *testing.T) {
 	for name, sets := range map[string][]string{
 		"lapses":     {"routing.multipath=failover", "routing.salvage=true"},
 		"blacklists": {"field.size_m=[430, 430]", "channel.fading.kind=rayleigh", "apps.talk.interval=0.3", "routing={ active_route_timeout = 1, node_traversal_time = '10ms' }"},
 	} {
-		s := scenariotest.Load(t, hurried, sets...)
-		lent, err := s.Run(t.Context(), scenarios.Options{Seed: 1})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if plain := plainFingerprint(t, s); lent.Fingerprint != plain {
-			t.Errorf("%s: the fingerprint is %v with the ledger, and %v without", name, lent.Fingerprint, plain)
-		}
+		t.Run(name, func(t *testing.T) { sameWithoutLedger(t, scenariotest.Load(t, hurried, sets...), nil) })
 	}
 }
 
@@ -70,12 +73,6 @@ func TestNoRouteIsLentThatADefenderMayChange(t *testing.T) {
 			}
 		},
 	} {
-		lent, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: prepare})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if plain := plainFingerprint(t, s, prepare); lent.Fingerprint != plain {
-			t.Errorf("%s: the fingerprint is %v with the ledger, and %v without", name, lent.Fingerprint, plain)
-		}
+		t.Run(name, func(t *testing.T) { sameWithoutLedger(t, s, prepare) })
 	}
 }

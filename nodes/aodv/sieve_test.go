@@ -40,10 +40,10 @@ func countSifted(count *int) func(*nodes.World) {
 }
 
 // A hook on each decoded frame, though it does nothing, sends every duplicate the plain way, and lends no route.
-func plainFingerprint(t *testing.T, s *scenarios.Scenario, prepare ...func(*nodes.World)) string {
+func plainFingerprint(t *testing.T, s *scenarios.Scenario, prepare func(*nodes.World)) string {
 	plain, err := s.Run(t.Context(), scenarios.Options{Seed: 1, Prepare: func(w *nodes.World) {
-		for _, fn := range prepare {
-			fn(w)
+		if prepare != nil {
+			prepare(w)
 		}
 		for _, n := range w.Nodes {
 			n.OnDecode(func(*nodes.Frame) {})
@@ -77,7 +77,7 @@ func TestSiftingChangesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if plain := plainFingerprint(t, s); sifted.Fingerprint != plain {
+		if plain := plainFingerprint(t, s, nil); sifted.Fingerprint != plain {
 			t.Errorf("%v: the fingerprint is %v with sifting, and %v without", sets, sifted.Fingerprint, plain)
 		}
 		if secured := slices.Contains(sets, security); secured != (count == 0) {
