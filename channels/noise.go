@@ -94,3 +94,9 @@ func (r *Radio) watchNoise() {
 	_, until := r.recordedNoiseAt(m.engine.Now())
 	w.timer = m.engine.At(until, w.wake)
 }
+
+// rewatchNoise is for a radio that has changed channel, as the readings on each begin at times of their own.
+func (r *Radio) rewatchNoise() {
+	r.medium.engine.Cancel(r.medium.watches[r.slot].timer)
+	r.watchNoise()
+}

@@ -209,6 +209,9 @@ func (r *Radio) tune() {
 	if r.contest != nil {
 		r.changeContest()
 	}
+	if r.medium.trace != nil {
+		r.rewatchNoise()
+	}
 }
 
 // setAlarm sets the alarm of a radio that is not locked on.
