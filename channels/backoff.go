@@ -58,25 +58,45 @@ func (r *Radio) joinContest() {
 		p.contests[index] = c
 	}
 	r.contest = p.contests[index]
-	if _, bit := r.place(); r.Sleeps() {
+	_, bit := r.place()
+	r.contest.sleeping &^= bit
+	if r.Sleeps() {
 		r.contest.sleeping |= bit
 	}
 }
 
-// changeContest takes a backoff along to the channel that the radio has just moved to.
-func (r *Radio) changeContest() {
-	left := r.contest
-	r.joinContest()
+// backoff is one radio's part of a contest, with its bits in the lowest place.
+type backoff struct {
+	counting, frozen, awaited uint64
+	slots                     uint32
+	due                       engine.Time
+}
+
+func (r *Radio) leaveContest() backoff {
 	c := r.contest
 	place, bit := r.place()
-	c.counting |= left.counting & bit
-	c.frozen |= left.frozen & bit
-	c.awaited |= left.awaited & bit
-	c.slots[place], c.due[place] = left.slots[place], left.due[place]
-	c.latest = max(c.latest, left.latest)
-	left.drop(bit)
-	c.review()
-	c.setTimer()
+	b := backoff{c.counting >> place & 1, c.frozen >> place & 1, c.awaited >> place & 1, c.slots[place], c.due[place]}
+	c.drop(bit)
+	return b
+}
+
+// enterContest leaves it to the caller to set the timer.
+func (r *Radio) enterContest(b backoff) {
+	r.joinContest()
+	c := r.contest
+	place, _ := r.place()
+	c.counting |= b.counting << place
+	c.frozen |= b.frozen << place
+	c.awaited |= b.awaited << place
+	c.slots[place], c.due[place] = b.slots, b.due
+	c.latest = max(c.latest, b.due)
+}
+
+// changeContest takes a backoff along to the channel that the radio has just moved to.
+func (r *Radio) changeContest() {
+	r.enterContest(r.leaveContest())
+	r.contest.review()
+	r.contest.setTimer()
 }
 
 func (r *Radio) contends() bool {

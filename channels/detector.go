@@ -22,17 +22,17 @@ func (r *Radio) Detect(channel int, thresholdDBm float64, notice func()) (stop f
 	m := r.medium
 	p := m.plane(channel)
 	if p.detectors == nil {
-		p.detectors = map[int32][]detector{}
+		p.detectors = map[*Radio][]detector{}
 	}
 	if m.detecting == nil {
 		m.detecting = make([]uint8, m.blocks())
 	}
-	index := len(p.detectors[r.slot])
-	p.detectors[r.slot] = append(p.detectors[r.slot], detector{m.level(FromDB(m.threshold(thresholdDBm))), notice})
+	index := len(p.detectors[r])
+	p.detectors[r] = append(p.detectors[r], detector{m.level(FromDB(m.threshold(thresholdDBm))), notice})
 	m.detecting[blockOf(r.slot)] |= 1 << laneOf(r.slot)
 	r.Listen(true)
 	return sync.OnceFunc(func() {
-		p.detectors[r.slot][index].threshold = math.Inf(1)
+		p.detectors[r][index].threshold = math.Inf(1)
 		r.Listen(false)
 	})
 }
@@ -56,7 +56,7 @@ func among(list []lanes.Links, chosen []uint8, visit func(slot int32, signal flo
 
 func (t *Transmission) alert() {
 	notify := func(slot int32, signal float32) {
-		for _, d := range t.plane.detectors[slot] {
+		for _, d := range t.plane.detectors[t.From.medium.radios[slot]] {
 			if math.Abs(level(signal)) >= d.threshold {
 				d.notice()
 			}

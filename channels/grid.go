@@ -1,6 +1,7 @@
 package channels
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -72,6 +73,36 @@ func (g *Grid) Within(centre Point, radius float64, visit func(place int32, dist
 		for place, end := g.starts[row*g.columns+left], g.starts[row*g.columns+right+1]; place < end; place++ {
 			if squared := centre.DistanceSquared(g.points[place]); squared <= radius*radius {
 				visit(place, squared)
+			}
+		}
+	}
+}
+
+// runs yields stretches of places, in order and none empty, that hold at least the points within the radius.
+func (g *Grid) runs(centre Point, radius float64) iter.Seq2[int32, int32] {
+	const (
+		allowance = 1e-3 // of a cell, for rounding
+		furthest  = 1e15 // cells, so that all sums fit an int
+	)
+	perMetre := 1 / g.side
+	x, y := float64((centre.X-g.corner.X)*perMetre), float64((centre.Y-g.corner.Y)*perMetre)
+	cells := float64(radius*perMetre*reachMargin) + allowance
+	if math.Abs(x)+math.Abs(y)+cells > furthest {
+		x, y, cells = 0, 0, furthest
+	}
+	clamp := func(cell float64, cells int) int { return min(max(int(cell), 0), cells-1) }
+	return func(yield func(start, end int32) bool) {
+		for row, top := clamp(y-cells, g.rows), clamp(y+cells, g.rows); row <= top; row++ {
+			half := cells
+			if aside := math.Abs(float64(row)+0.5-y) - 0.5; aside >= cells {
+				continue
+			} else if aside > 0 {
+				half = math.Sqrt((cells - aside) * (cells + aside))
+			}
+			starts := g.starts[row*g.columns:]
+			start, end := starts[clamp(x-half, g.columns)], starts[clamp(x+half, g.columns)+1]
+			if start < end && !yield(start, end) {
+				return
 			}
 		}
 	}

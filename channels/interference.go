@@ -231,10 +231,9 @@ func (t *Transmission) listDecoded() {
 		left = t.Sieve.Sift(left)
 	}
 	for _, address := range left {
-		slot := m.slots[address]
-		r := m.radios[slot]
+		r := m.radios[m.slots[address]]
 		r.wanted, r.unasked = true, false // until it is handed over
-		m.decoded = append(m.decoded, slot)
+		m.decoded = append(m.decoded, r.rank)
 	}
 	m.whole = m.whole[:0]
 }

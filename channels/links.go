@@ -64,7 +64,7 @@ func (l *links) each(visit func(slot int32, signal level)) {
 func (l *links) size() int {
 	size := lanes.Width * (len(l.Strong) + len(l.Weak) + len(l.mean))
 	if l.moving != nil {
-		size += lanes.Width*len(l.moving.shadows) + len(l.moving.candidates)
+		size += lanes.Width * len(l.moving.shadows)
 	}
 	return size
 }
@@ -145,7 +145,9 @@ func (m *Medium) CheckDensity() error {
 		}
 		m.grid.Within(r.site.Position, reach, count)
 		if m.moves {
-			m.motion.within(r.site.Position, reach, count)
+			m.motion.grid.Within(r.site.Position, reach, func(place int32, squared float64) {
+				count(m.motion.still+place, squared)
+			})
 		}
 		if heard*radios/samples > MaxLinks {
 			return tooDense()
@@ -161,7 +163,7 @@ func (r *Radio) build(l *links) {
 		if slot == r.slot || m.measured && r.site.measuredWith(m.radios[slot].site) {
 			return
 		}
-		gain := r.gainTo(slot, squared)
+		gain := r.gainTo(slot, squared) * r.shadowTo(slot)
 		if m.terrain != nil {
 			here, there := r.site.Position, m.radios[slot].site.Position
 			gain *= m.terrain.shadow(here, there) * m.terrain.multipath(here, there, l.channel)

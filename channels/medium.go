@@ -17,6 +17,7 @@ type Medium struct {
 	stream        engine.Stream
 	levelsPerMW   float64
 	radios        []*Radio        // by slot once sealed: those that stand still, and then those that move
+	ranked        []*Radio        // by rank
 	streams       []engine.Stream // by slot, so that building a link costs no look at its radio
 	sensitivities []float32       // likewise
 	receptions    []reception     // likewise
@@ -56,7 +57,7 @@ type Medium struct {
 	signals   []lanes.Links
 	building  lanes.Sorted
 	whole     []int32 // the addresses of radios that have decoded a frame, and have not been told of it
-	decoded   []int32 // the slots of those to which it is to be handed over
+	decoded   []int32 // the ranks of those to which it is to be handed over
 	audience  []*Radio
 	changes   []level // by slot, while a transmission is refreshed
 	touched   []int32
@@ -66,8 +67,8 @@ type Medium struct {
 // plane is one channel as every radio would find it, in blocks of slots. Channels do not leak into each other.
 type plane struct {
 	lanes.Air
-	contests  []*contest           // nil until a radio backs off
-	detectors map[int32][]detector // by slot
+	contests  []*contest // nil until a radio backs off
+	detectors map[*Radio][]detector
 
 	channel       int
 	linksChannel  int // under which radios keep their links to it: 0 if those of all channels are alike
@@ -135,9 +136,9 @@ func (m *Medium) Seal() {
 	m.radios = m.radios[:0]
 	m.grid = m.assignSlots(still)
 	if len(moving) > 0 {
-		m.assignSlots(moving)
-		m.sealMotion(len(still))
+		m.sealMotion(len(still), m.assignSlots(moving))
 	}
+	m.ranked = slices.Clone(m.radios)
 	m.moves = len(moving) > 0
 	m.varies = m.measured || m.moves || m.Settings.Fading != nil || m.disk.lossy()
 	m.fading = m.newTabledFading()
@@ -165,6 +166,7 @@ func (m *Medium) assignSlots(radios []*Radio) *Grid {
 	for _, i := range grid.Order {
 		r := radios[i]
 		r.slot = int32(len(m.radios))
+		r.rank = r.slot
 		m.radios = append(m.radios, r)
 		m.streams = append(m.streams, r.site.Stream)
 		m.receptions = append(m.receptions, reception{address: r.address, stream: r.site.Stream})

@@ -9,7 +9,7 @@ import (
 	"fogwar/engine"
 )
 
-// Whatever the speeds and jumps, the lists of candidates lose no receiver that a look at every radio finds.
+// Whatever the speeds and jumps, the neighbourhoods lose no receiver that a look at every radio finds.
 func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		e := new(engine.Engine)
@@ -24,7 +24,7 @@ func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 		anywhere := func() Point { return Point{far + 600*random.Float64(), 600 * random.Float64(), 10 * random.Float64()} }
 		movingShare := random.Float64()
 		jumpChance := 0.05 * float64(random.IntN(2))
-		radios := []int{40, 40, 40, 2 * fewRadios}[random.IntN(4)]
+		radios := []int{40, 40, 40, fewRadios + 3, fewShadowedRadios + 3}[random.IntN(5)]
 		for i := range radios {
 			site := &Site{Position: anywhere(), Stream: stream.Index(i)}
 			m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: floor,

@@ -50,13 +50,13 @@ func (p *powerLaw) gain(distanceSquared float64) (_ float64, ok bool) {
 	return p.octaves[octave] * step.gain * series, true
 }
 
-// gainTo is the medium's gain on the link to a slot.
+// gainTo is the gain on the link to a slot, by path loss alone.
 func (r *Radio) gainTo(slot int32, distanceSquared float64) float64 {
 	m := r.medium
 	if m.law != nil {
 		if gain, ok := m.law.gain(distanceSquared); ok {
-			return gain * r.shadowTo(slot)
+			return gain
 		}
 	}
-	return m.gain(distanceSquared, r.linkStream(slot))
+	return m.Settings.PathLoss.Gain(distanceSquared, r.linkStream(slot))
 }

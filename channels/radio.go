@@ -87,6 +87,7 @@ type Radio struct {
 	retuning           bool // whether it waits to move to nextChannel
 	overhear, monitors int32
 	slot, address      int32
+	rank               int32 // its first slot, which orders the radios that are handed one frame
 
 	// Its lane of the plane that it is tuned to.
 	total, alarm *level
@@ -198,12 +199,7 @@ func (r *Radio) tune() {
 	}
 	r.channel, r.retuning = r.nextChannel, false
 	r.plane = r.medium.plane(r.nextChannel)
-	at := r.plane.Lane(r.slot)
-	r.total = at.Total()
-	r.alarm = at.Alarm()
-	r.state = at.State()
-	r.signal = at.Signal()
-	r.quietSince = at.QuietSince()
+	r.findLane()
 	*r.state, *r.quietSince = kept, quietSince
 	r.setAlarm()
 	if r.contest != nil {
@@ -212,6 +208,15 @@ func (r *Radio) tune() {
 	if r.medium.trace != nil {
 		r.rewatchNoise()
 	}
+}
+
+func (r *Radio) findLane() {
+	at := r.plane.Lane(r.slot)
+	r.total = at.Total()
+	r.alarm = at.Alarm()
+	r.state = at.State()
+	r.signal = at.Signal()
+	r.quietSince = at.QuietSince()
 }
 
 // setAlarm sets the alarm of a radio that is not locked on.

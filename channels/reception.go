@@ -136,7 +136,7 @@ func (r *Radio) endFollowing(whole bool) {
 	r.notifyListener()
 	if whole && (wanted || r.tapped) {
 		r.wanted = wanted // until it is handed over
-		r.medium.decoded = append(r.medium.decoded, r.slot)
+		r.medium.decoded = append(r.medium.decoded, r.rank)
 	} else if wanted {
 		r.meter()
 		r.retune()

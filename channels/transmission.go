@@ -241,7 +241,7 @@ func (t *Transmission) end() {
 		slices.Sort(m.decoded[earlier:]) // so that the order does not depend on who saw to them
 	}
 	for i := earlier; i < len(m.decoded); i++ {
-		m.radios[m.decoded[i]].handOver(t, now)
+		m.ranked[m.decoded[i]].handOver(t, now)
 	}
 	m.decoded = m.decoded[:earlier]
 	if isFrame && !sender.off {

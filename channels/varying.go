@@ -71,10 +71,14 @@ func (m *Medium) newTabledFading() *tabledFading {
 	}
 	f := &tabledFading{keys: make([][lanes.Width]uint32, m.blocks()), block: m.Settings.Fading.Block()}
 	f.Gains = (*[2 * lanes.FadeHalf]float32)(gains)
-	for slot, stream := range m.streams {
+	f.setKeys(m.streams)
+	return f
+}
+
+func (f *tabledFading) setKeys(streams []engine.Stream) {
+	for slot, stream := range streams {
 		f.keys[slot/lanes.Width][slot%lanes.Width] = uint32(stream)
 	}
-	return f
 }
 
 // fade applies each link's gain. A link fades alike in both directions, and apart on each channel.

@@ -29,3 +29,28 @@ func (l Lane) Signal() *float32 { return &l.receivers.Signal[l.lane%Width] }
 
 // QuietSince is that of Receivers.
 func (l Lane) QuietSince() *engine.Time { return &l.receivers.QuietSince[l.lane%Width] }
+
+// Values is all that an Air holds of one radio.
+type Values struct {
+	total, alarm, busyAbove float64
+	quietSince              engine.Time
+	signal, sensitivity     float32
+	state                   State
+}
+
+// Load returns those of a slot.
+func (a *Air) Load(slot int32) Values {
+	at := a.Lane(slot)
+	return Values{*at.Total(), *at.Alarm(), at.receivers.BusyAbove[at.lane%Width], *at.QuietSince(),
+		*at.Signal(), at.receivers.Sensitivity[at.lane%Width], *at.State()}
+}
+
+// Store replaces those of a slot.
+func (a *Air) Store(slot int32, v Values) {
+	at := a.Lane(slot)
+	*at.Total(), *at.Alarm() = v.total, v.alarm
+	*at.State(), *at.Signal() = v.state, v.signal
+	*at.QuietSince() = v.quietSince
+	at.receivers.BusyAbove[at.lane%Width] = v.busyAbove
+	at.receivers.Sensitivity[at.lane%Width] = v.sensitivity
+}
