@@ -3,6 +3,7 @@ package channels
 import (
 	"math"
 
+	"fogwar/channels/internal/lanes"
 	"fogwar/engine"
 	"fogwar/engine/kind"
 )
@@ -56,6 +57,23 @@ func (u *UnitDisk) Reach(gain float64) float64 {
 		return u.RangeM
 	}
 	return u.interferenceM()
+}
+
+// sender returns the law as the kernel takes it.
+func (u *UnitDisk) sender(sent level, reach float64) lanes.Sender {
+	const (
+		bitsPerDB = math.Ln10 / math.Ln2 / 10
+		lift      = 0x1p-14 // more than the kernel's error, so that a signal at the range is still decoded
+	)
+	reach = min(reach, u.interferenceM())
+	return lanes.Sender{
+		Disk:         true,
+		Centre:       logOf(sent*FromDB(diskCentreDBm)) + lift,
+		Slope:        float32(max((diskEdgeDBm-diskCentreDBm)*bitsPerDB/u.RangeM, -math.MaxFloat32)),
+		RangeSquared: float32(u.RangeM * u.RangeM),
+		Ring:         logOf(sent * FromDB(diskRingDBm)),
+		ReachSquared: float32(reach * reach),
+	}
 }
 
 // lossy reports whether there is a disk, and it loses frames within its range.

@@ -1,7 +1,6 @@
 package channels
 
 import (
-	"iter"
 	"math"
 	"slices"
 )
@@ -78,32 +77,28 @@ func (g *Grid) Within(centre Point, radius float64, visit func(place int32, dist
 	}
 }
 
-// runs yields stretches of places, in order and none empty, that hold at least the points within the radius.
-func (g *Grid) runs(centre Point, radius float64) iter.Seq2[int32, int32] {
+// runs visits stretches of places, in order and none empty, that hold at least the points within the radius.
+func (g *Grid) runs(centre Point, radius float64, visit func(start, end int32)) {
 	const (
 		allowance = 1e-3 // of a cell, for rounding
-		furthest  = 1e15 // cells, so that all sums fit an int
+		furthest  = 1e9  // cells, so that all sums fit an int
 	)
 	perMetre := 1 / g.side
 	x, y := float64((centre.X-g.corner.X)*perMetre), float64((centre.Y-g.corner.Y)*perMetre)
 	cells := float64(radius*perMetre*reachMargin) + allowance
 	if math.Abs(x)+math.Abs(y)+cells > furthest {
-		x, y, cells = 0, 0, furthest
+		x, y = 0, 0
+		cells = furthest
 	}
 	clamp := func(cell float64, cells int) int { return min(max(int(cell), 0), cells-1) }
-	return func(yield func(start, end int32) bool) {
-		for row, top := clamp(y-cells, g.rows), clamp(y+cells, g.rows); row <= top; row++ {
-			half := cells
-			if aside := math.Abs(float64(row)+0.5-y) - 0.5; aside >= cells {
-				continue
-			} else if aside > 0 {
-				half = math.Sqrt((cells - aside) * (cells + aside))
-			}
-			starts := g.starts[row*g.columns:]
-			start, end := starts[clamp(x-half, g.columns)], starts[clamp(x+half, g.columns)+1]
-			if start < end && !yield(start, end) {
-				return
-			}
+	for row, top := clamp(y-cells, g.rows), clamp(y+cells, g.rows); row <= top; row++ {
+		aside := max(0, math.Abs(float64(row)+0.5-y)-0.5)
+		if aside >= cells {
+			continue
+		}
+		half, starts := math.Sqrt((cells-aside)*(cells+aside)), g.starts[row*g.columns:]
+		if start, end := starts[clamp(x-half, g.columns)], starts[clamp(x+half, g.columns)+1]; start < end {
+			visit(start, end)
 		}
 	}
 }

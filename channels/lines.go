@@ -27,11 +27,14 @@ func linesOf(law PathLoss) (lines, bool) {
 	return lines{}, false
 }
 
+// logOf returns the logarithm of a signal, as the kernel takes it.
+func logOf(signal level) float32 {
+	return float32(float64(portable.Log(signal)*math.Log2E) + lanes.LogOffset)
+}
+
 // sender returns the law for a transmit power, as the kernel takes it.
 func (l lines) sender(sent level) lanes.Sender {
-	log := func(gain float64) float32 {
-		return float32(float64(portable.Log(sent*gain)*math.Log2E) + lanes.LogOffset)
-	}
+	log := func(gain float64) float32 { return logOf(sent * gain) }
 	return lanes.Sender{
 		Most:      min(log(l.most), 100), // far above the clip, and short of overflow
 		Near:      log(l.near),

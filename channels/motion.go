@@ -23,9 +23,9 @@ type motion struct {
 
 // movingLinks is a sender's links whose length changes.
 type movingLinks struct {
-	sender  lanes.Sender
-	byLines bool // whether the kernel knows the law of path loss
-	alone   bool // whether it does, the sender has no other links, and nothing else changes these
+	sender   lanes.Sender
+	byKernel bool // whether the kernel knows the law of path loss
+	alone    bool // whether it does, the sender has no other links, and nothing else changes these
 
 	shadowed
 }
@@ -91,12 +91,16 @@ func (m *Medium) sealMotion(still int, grid *Grid) {
 func (r *Radio) prepareMoving(l *links) {
 	m := r.medium
 	l.moving = new(movingLinks)
-	if law, ok := linesOf(m.Settings.PathLoss); ok {
-		l.moving.byLines = true
-		l.moving.alone = r.site.Moves() && m.Settings.Fading == nil && !m.measured
+	law, inLines := linesOf(m.Settings.PathLoss)
+	if inLines {
 		l.moving.sender = law.sender(l.sent)
 	}
 	l.moving.sender.ReachSquared = float32(l.reach * l.reach)
+	if m.disk != nil {
+		l.moving.sender = m.disk.sender(l.sent, l.reach)
+	}
+	l.moving.byKernel = inLines || m.disk != nil
+	l.moving.alone = l.moving.byKernel && r.site.Moves() && m.Settings.Fading == nil && !m.measured
 	l.moving.sender.Decodable = l.limits.sorting.Strong / float32(m.ceiling)
 }
 
@@ -115,7 +119,7 @@ func (r *Radio) aim(l *links, now engine.Time) []lanes.Links {
 func (r *Radio) appendMoving(signals []lanes.Links, l *links, now engine.Time) (_ []lanes.Links, furthest float64) {
 	m, s := r.medium, &l.moving.sender
 	shadows := r.aim(l, now)
-	if l.moving.byLines {
+	if l.moving.byKernel {
 		signals, squared := m.motion.Move(signals, shadows, s)
 		return signals, float64(squared)
 	}

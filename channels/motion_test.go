@@ -16,7 +16,11 @@ func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 		stream := engine.Seed(rapid.Int64().Draw(t, "seed"))
 		random, floor := stream.Rand(), -90.0
 		laws := []PathLoss{&LogDistance{Exponent: 2.87, ReferenceLossDB: 40, ReferenceM: 2}, &TwoRay{FreeSpace{2400}, 0.3}, struct{ PathLoss }{&FreeSpace{9000}}}
-		m := NewMedium(e, &Settings{PathLoss: laws[random.IntN(3)], NoiseDBm: -100, IgnoreBelowDBm: &floor, ShadowingDB: float64(3 * random.IntN(2))}, stream)
+		settings := &Settings{PathLoss: laws[random.IntN(3)], NoiseDBm: -100, IgnoreBelowDBm: &floor, ShadowingDB: float64(3 * random.IntN(2))}
+		if random.IntN(4) == 0 {
+			settings = &Settings{PathLoss: &UnitDisk{RangeM: 60, EdgeSuccess: 1}, NoiseDBm: -100}
+		}
+		m := NewMedium(e, settings, stream)
 		far := 1e7 * float64(random.IntN(2)) // metres from the origin, and seconds from the start
 		if err := e.RunUntil(t.Context(), engine.Seconds(far)); err != nil {
 			t.Fatal(err)
@@ -66,6 +70,27 @@ func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 				if math.Abs(float64(got[other.slot])-want) > 2e-4*want+1 {
 					t.Fatalf("at %v, slot %d hears slot %d at level %g, want %g", e.Now(), other.slot, r.slot, got[other.slot], want)
 				}
+			}
+		}
+	})
+}
+
+func TestAMovingRadioAtADisksEdgeIsInsideIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		metres := math.Pow(10, 6*engine.Seed(rapid.Int64().Draw(t, "seed")).Uniform()-2)
+		m := NewMedium(new(engine.Engine), &Settings{PathLoss: &UnitDisk{RangeM: metres, EdgeSuccess: 1}, NoiseDBm: -100}, 1)
+		var radios []*Radio
+		for _, share := range []float64{0, 1, 1.000001, 2, 2.000001} {
+			site := new(Site)
+			m.Move(site, Leg{End: engine.Never, From: Point{X: share * metres}})
+			radios = append(radios, m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()},
+				Profile: &Profile{Sending: func(float64) float64 { return 0 }}}))
+		}
+		m.Seal()
+		radios[0].Jam(0, 0, 1)
+		for i, want := range []struct{ decoded, felt bool }{{true, true}, {false, true}, {false, true}, {false, false}} {
+			if r := radios[i+1]; *r.total >= r.sensitivity != want.decoded || *r.total > 0 != want.felt {
+				t.Fatalf("radio %d has level %v, and decodes from %v", i+1, *r.total, r.sensitivity)
 			}
 		}
 	})

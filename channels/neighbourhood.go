@@ -24,7 +24,7 @@ type neighbourhoods struct {
 // Up to so many radios, it is quicker to look at all than to find those nearby. Shadowing raises that, as it must
 // then be drawn again for each new neighbourhood.
 const (
-	fewRadios         = 640
+	fewRadios         = 256
 	fewShadowedRadios = 1024
 )
 
@@ -83,13 +83,9 @@ func (r *Radio) within(centre Point, radius, travelled float64) []lanes.Links {
 		near, next = append(near, from[first:after]...), after
 	}
 	if moves {
-		for start, end := range r.medium.grid.runs(centre, radius) {
-			add(start, end)
-		}
+		r.medium.grid.runs(centre, radius, add)
 	}
-	for start, end := range v.grid.runs(centre, radius+travelled) {
-		add(v.still+start, v.still+end)
-	}
+	v.grid.runs(centre, radius+travelled, func(start, end int32) { add(v.still+start, v.still+end) })
 	v.near = near
 	return near
 }

@@ -191,3 +191,14 @@ func TestRadiosAreRegroupedWhereThereAreEnoughFrames(t *testing.T) {
 		t.Errorf("a block holds %.1f links, so the radios were regrouped for only 20 frames", got)
 	}
 }
+
+func TestFindingANeighbourhoodAllocatesNothing(t *testing.T) {
+	m, actors := crowd(2, 2*fewRadios)
+	r := actors[0].Radio
+	if m.motion.few || !r.site.Moves() {
+		t.Fatal("want a sender that moves among many")
+	}
+	if n := testing.AllocsPerRun(10, func() { m.free = append(m.free, r.transmission(r.plane, r.limits, 0, 0)) }); n > 0 {
+		t.Errorf("a frame allocates %v times", n)
+	}
+}

@@ -33,9 +33,17 @@ func (t *Transmission) vary() {
 		shadows := r.aim(mean, now)
 		furthest := m.motion.MoveAndSort(&l.Sorted, shadows, &mean.moving.sender, &l.limits.sorting)
 		l.flight = flightTime(float64(furthest))
-		return
+	} else {
+		t.varyInSteps(mean, now)
 	}
-	signals := mean.mean
+	if m.disk.lossy() {
+		t.loseOnDisk(l, now)
+	}
+}
+
+func (t *Transmission) varyInSteps(mean *links, now engine.Time) {
+	r, l := t.From, t.links
+	m, signals := r.medium, mean.mean
 	if m.fading == nil || m.moves { // the kernel of fading makes its own copy
 		signals = append(m.signals[:0], signals...)
 	}
@@ -51,9 +59,6 @@ func (t *Transmission) vary() {
 		signals = t.appendMeasured(signals, mean.sent, now)
 	}
 	l.Sort(signals, &l.limits.sorting)
-	if m.disk.lossy() {
-		t.loseOnDisk(l, now)
-	}
 	m.signals = signals
 }
 

@@ -1552,7 +1552,7 @@ TEXT ·moveVectors(SB), NOSPLIT, $0-68
 	VBROADCASTSD (CX), Z1
 	VBROADCASTSD 8(CX), Z2
 	VBROADCASTSD 16(CX), Z3
-	CMPB         60(CX), $0x00
+	CMPB         80(CX), $0x00
 	JEQ          label76
 	MOVQ         shadows_base+24(FP), DI
 	MOVQ         shadows_len+32(FP), R8
@@ -1617,6 +1617,8 @@ label80:
 
 label79:
 label75:
+	CMPB         68(CX), $0x00
+	JNE          label82
 	VBROADCASTSS ·logTerms+0(SB), Z0
 	VBROADCASTSS ·logTerms+4(SB), Z1
 	VBROADCASTSS ·logTerms+8(SB), Z2
@@ -1629,9 +1631,9 @@ label75:
 	VBROADCASTSS 48(CX), Z11
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label81
+	JCC          label83
 
-label82:
+label84:
 	VMOVUPS      (BX)(DX*1), Y5
 	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
 	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
@@ -1660,8 +1662,34 @@ label82:
 	VMOVUPS      Z12, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label82
+	JCS          label84
 
+label83:
+	JMP label81
+
+label82:
+	VBROADCASTSS 52(CX), Z0
+	VBROADCASTSS 56(CX), Z1
+	VBROADCASTSS 60(CX), Z2
+	VBROADCASTSS 64(CX), Z3
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label85
+
+label86:
+	VMOVUPS      (BX)(DX*1), Y5
+	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
+	VSQRTPS      Z5, Z4
+	VMULPS       Z1, Z4, Z4
+	VADDPS       Z0, Z4, Z4
+	VCMPPS       $0x12, Z2, Z5, K1
+	VBLENDMPS    Z4, Z3, K1, Z8
+	VMOVUPS      Z8, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, SI
+	JCS          label86
+
+label85:
 label81:
 	VBROADCASTSS ·expTerms+0(SB), Z0
 	VBROADCASTSS ·expTerms+4(SB), Z1
@@ -1669,9 +1697,9 @@ label81:
 	VBROADCASTSS ·expTerms+12(SB), Z3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label83
+	JCC          label87
 
-label84:
+label88:
 	VMOVUPS      (AX)(DX*1), Y6
 	VINSERTF32X8 $0x01, 32(AX)(DX*1), Z6, Z6
 	VRNDSCALEPS  $0x09, Z6, Z4
@@ -1691,11 +1719,11 @@ label84:
 	VMOVUPS      Z4, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label84
+	JCS          label88
 
-label83:
-	VBROADCASTSS 52(CX), Y0
-	VBROADCASTSS 56(CX), Y1
+label87:
+	VBROADCASTSS 72(CX), Y0
+	VBROADCASTSS 76(CX), Y1
 	MOVQ         to_base+0(FP), CX
 	XORL         DX, DX
 	VMOVUPS      repeated0000000000000000<>+0(SB), Y2
@@ -1704,9 +1732,9 @@ label83:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label85
+	JCC          label89
 
-label86:
+label90:
 	VMOVUPS   (BX)(DX*1), Y3
 	VMOVUPS   (AX)(DX*1), Y4
 	VMULPS    (SI), Y4, Y4
@@ -1722,9 +1750,9 @@ label86:
 	ADDQ      $0x00000024, CX
 	ADDQ      $0x00000024, SI
 	CMPQ      SI, DI
-	JCS       label86
+	JCS       label90
 
-label85:
+label89:
 	VEXTRACTF128 $0x01, Y2, X0
 	VMAXPS       X2, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -1745,16 +1773,16 @@ label74:
 	VBROADCASTSD (CX), Y1
 	VBROADCASTSD 8(CX), Y2
 	VBROADCASTSD 16(CX), Y3
-	CMPB         60(CX), $0x00
-	JEQ          label88
+	CMPB         80(CX), $0x00
+	JEQ          label92
 	MOVQ         shadows_base+24(FP), DI
 	MOVQ         shadows_len+32(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label89
+	JCC          label93
 
-label90:
+label94:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y3
@@ -1782,20 +1810,20 @@ label90:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label90
+	JCS         label94
 
-label89:
-	JMP label87
+label93:
+	JMP label91
 
-label88:
+label92:
 	MOVQ   shadows_base+24(FP), DI
 	MOVQ   shadows_len+32(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label91
+	JCC    label95
 
-label92:
+label96:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y4
@@ -1833,10 +1861,12 @@ label92:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label92
+	JCS         label96
 
+label95:
 label91:
-label87:
+	CMPB         68(CX), $0x00
+	JNE          label98
 	VBROADCASTSS ·logTerms+0(SB), Y0
 	VBROADCASTSS ·logTerms+4(SB), Y1
 	VBROADCASTSS ·logTerms+8(SB), Y2
@@ -1849,9 +1879,9 @@ label87:
 	VBROADCASTSS 48(CX), Y9
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label93
+	JCC          label99
 
-label94:
+label100:
 	VMOVUPS   (BX)(DX*1), Y10
 	VPAND     repeated007fffff007fffff<>+0(SB), Y10, Y11
 	VPOR      repeated3f8000003f800000<>+0(SB), Y11, Y11
@@ -1879,18 +1909,43 @@ label94:
 	VMOVUPS   Y10, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label94
+	JCS       label100
 
-label93:
+label99:
+	JMP label97
+
+label98:
+	VBROADCASTSS 52(CX), Y0
+	VBROADCASTSS 56(CX), Y1
+	VBROADCASTSS 60(CX), Y2
+	VBROADCASTSS 64(CX), Y3
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label101
+
+label102:
+	VMOVUPS   (BX)(DX*1), Y4
+	VSQRTPS   Y4, Y5
+	VMULPS    Y1, Y5, Y5
+	VADDPS    Y0, Y5, Y5
+	VCMPPS    $0x12, Y2, Y4, Y4
+	VBLENDVPS Y4, Y5, Y3, Y4
+	VMOVUPS   Y4, (AX)(DX*1)
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, SI
+	JCS       label102
+
+label101:
+label97:
 	VBROADCASTSS ·expTerms+0(SB), Y0
 	VBROADCASTSS ·expTerms+4(SB), Y1
 	VBROADCASTSS ·expTerms+8(SB), Y2
 	VBROADCASTSS ·expTerms+12(SB), Y3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label95
+	JCC          label103
 
-label96:
+label104:
 	VMOVUPS   (AX)(DX*1), Y4
 	VROUNDPS  $0x09, Y4, Y5
 	VSUBPS    Y5, Y4, Y4
@@ -1909,11 +1964,11 @@ label96:
 	VMOVUPS   Y4, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label96
+	JCS       label104
 
-label95:
-	VBROADCASTSS 52(CX), Y0
-	VBROADCASTSS 56(CX), Y1
+label103:
+	VBROADCASTSS 72(CX), Y0
+	VBROADCASTSS 76(CX), Y1
 	MOVQ         to_base+0(FP), CX
 	XORL         DX, DX
 	VMOVUPS      repeated0000000000000000<>+0(SB), Y2
@@ -1922,9 +1977,9 @@ label95:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label97
+	JCC          label105
 
-label98:
+label106:
 	VMOVUPS (BX)(DX*1), Y3
 	VMOVUPS (AX)(DX*1), Y4
 	VMULPS  (SI), Y4, Y4
@@ -1940,9 +1995,9 @@ label98:
 	ADDQ    $0x00000024, CX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label98
+	JCS     label106
 
-label97:
+label105:
 	VEXTRACTF128 $0x01, Y2, X0
 	VMAXPS       X2, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -1999,7 +2054,7 @@ GLOBL repeated0000001800000018<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, SSE
 TEXT ·moveAndSortVectors(SB), NOSPLIT, $0-116
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label100
+	JEQ          label108
 	MOVQ         m+72(FP), AX
 	MOVQ         s+80(FP), CX
 	MOVQ         (AX), DX
@@ -2010,16 +2065,16 @@ TEXT ·moveAndSortVectors(SB), NOSPLIT, $0-116
 	VBROADCASTSD (CX), Z1
 	VBROADCASTSD 8(CX), Z2
 	VBROADCASTSD 16(CX), Z3
-	CMPB         60(CX), $0x00
-	JEQ          label102
+	CMPB         80(CX), $0x00
+	JEQ          label110
 	MOVQ         shadows_base+48(FP), DI
 	MOVQ         shadows_len+56(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label103
+	JCC          label111
 
-label104:
+label112:
 	IMUL3L    $0x00000180, 32(DI), R9
 	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z3
@@ -2036,20 +2091,20 @@ label104:
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label104
+	JCS       label112
 
-label103:
-	JMP label101
+label111:
+	JMP label109
 
-label102:
+label110:
 	MOVQ   shadows_base+48(FP), DI
 	MOVQ   shadows_len+56(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label105
+	JCC    label113
 
-label106:
+label114:
 	IMUL3L    $0x00000180, 32(DI), R9
 	ADDQ      DX, R9
 	VMULPD    192(R9), Z0, Z4
@@ -2071,10 +2126,12 @@ label106:
 	ADDQ      $0x20, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label106
+	JCS       label114
 
-label105:
-label101:
+label113:
+label109:
+	CMPB         68(CX), $0x00
+	JNE          label116
 	VBROADCASTSS ·logTerms+0(SB), Z0
 	VBROADCASTSS ·logTerms+4(SB), Z1
 	VBROADCASTSS ·logTerms+8(SB), Z2
@@ -2087,9 +2144,9 @@ label101:
 	VBROADCASTSS 48(CX), Z11
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label107
+	JCC          label117
 
-label108:
+label118:
 	VMOVUPS      (BX)(DX*1), Y5
 	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
 	VPANDD       repeated007fffff007fffff<>+0(SB), Z5, Z12
@@ -2118,18 +2175,44 @@ label108:
 	VMOVUPS      Z12, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label108
+	JCS          label118
 
-label107:
+label117:
+	JMP label115
+
+label116:
+	VBROADCASTSS 52(CX), Z0
+	VBROADCASTSS 56(CX), Z1
+	VBROADCASTSS 60(CX), Z2
+	VBROADCASTSS 64(CX), Z3
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label119
+
+label120:
+	VMOVUPS      (BX)(DX*1), Y5
+	VINSERTF32X8 $0x01, 32(BX)(DX*1), Z5, Z5
+	VSQRTPS      Z5, Z4
+	VMULPS       Z1, Z4, Z4
+	VADDPS       Z0, Z4, Z4
+	VCMPPS       $0x12, Z2, Z5, K1
+	VBLENDMPS    Z4, Z3, K1, Z8
+	VMOVUPS      Z8, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, SI
+	JCS          label120
+
+label119:
+label115:
 	VBROADCASTSS ·expTerms+0(SB), Z0
 	VBROADCASTSS ·expTerms+4(SB), Z1
 	VBROADCASTSS ·expTerms+8(SB), Z2
 	VBROADCASTSS ·expTerms+12(SB), Z3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label109
+	JCC          label121
 
-label110:
+label122:
 	VMOVUPS      (AX)(DX*1), Y6
 	VINSERTF32X8 $0x01, 32(AX)(DX*1), Z6, Z6
 	VRNDSCALEPS  $0x09, Z6, Z4
@@ -2149,11 +2232,11 @@ label110:
 	VMOVUPS      Z4, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, SI
-	JCS          label110
+	JCS          label122
 
-label109:
-	VBROADCASTSS 52(CX), Y0
-	VBROADCASTSS 56(CX), Y1
+label121:
+	VBROADCASTSS 72(CX), Y0
+	VBROADCASTSS 76(CX), Y1
 	MOVQ         limits+88(FP), CX
 	VBROADCASTSS (CX), Y2
 	MOVQ         strong_base+0(FP), DX
@@ -2167,9 +2250,9 @@ label109:
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label111
+	JCC          label123
 
-label112:
+label124:
 	VMOVUPS     (BX)(CX*1), Y5
 	VMOVUPS     (AX)(CX*1), Y6
 	VMULPS      (DI), Y6, Y6
@@ -2200,9 +2283,9 @@ label112:
 	CMOVQEQ     R9, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label112
+	JCS         label124
 
-label111:
+label123:
 	VEXTRACTF128 $0x01, Y4, X0
 	VMAXPS       X4, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -2216,9 +2299,9 @@ label111:
 	MOVQ         weak_base+24(FP), AX
 	SUBQ         AX, SI
 	MOVQ         SI, weakBytes+104(FP)
-	JMP          label99
+	JMP          label107
 
-label100:
+label108:
 	MOVQ         m+72(FP), AX
 	MOVQ         s+80(FP), CX
 	MOVQ         (AX), DX
@@ -2229,16 +2312,16 @@ label100:
 	VBROADCASTSD (CX), Y1
 	VBROADCASTSD 8(CX), Y2
 	VBROADCASTSD 16(CX), Y3
-	CMPB         60(CX), $0x00
-	JEQ          label114
+	CMPB         80(CX), $0x00
+	JEQ          label126
 	MOVQ         shadows_base+48(FP), DI
 	MOVQ         shadows_len+56(FP), R8
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label115
+	JCC          label127
 
-label116:
+label128:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y3
@@ -2266,20 +2349,20 @@ label116:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label116
+	JCS         label128
 
-label115:
-	JMP label113
+label127:
+	JMP label125
 
-label114:
+label126:
 	MOVQ   shadows_base+48(FP), DI
 	MOVQ   shadows_len+56(FP), R8
 	IMUL3Q $0x00000024, R8, R8
 	ADDQ   DI, R8
 	CMPQ   DI, R8
-	JCC    label117
+	JCC    label129
 
-label118:
+label130:
 	IMUL3L      $0x00000180, 32(DI), R9
 	ADDQ        DX, R9
 	VMULPD      192(R9), Y0, Y4
@@ -2317,10 +2400,12 @@ label118:
 	ADDQ        $0x20, SI
 	ADDQ        $0x00000024, DI
 	CMPQ        DI, R8
-	JCS         label118
+	JCS         label130
 
-label117:
-label113:
+label129:
+label125:
+	CMPB         68(CX), $0x00
+	JNE          label132
 	VBROADCASTSS ·logTerms+0(SB), Y0
 	VBROADCASTSS ·logTerms+4(SB), Y1
 	VBROADCASTSS ·logTerms+8(SB), Y2
@@ -2333,9 +2418,9 @@ label113:
 	VBROADCASTSS 48(CX), Y9
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label119
+	JCC          label133
 
-label120:
+label134:
 	VMOVUPS   (BX)(DX*1), Y10
 	VPAND     repeated007fffff007fffff<>+0(SB), Y10, Y11
 	VPOR      repeated3f8000003f800000<>+0(SB), Y11, Y11
@@ -2363,18 +2448,43 @@ label120:
 	VMOVUPS   Y10, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label120
+	JCS       label134
 
-label119:
+label133:
+	JMP label131
+
+label132:
+	VBROADCASTSS 52(CX), Y0
+	VBROADCASTSS 56(CX), Y1
+	VBROADCASTSS 60(CX), Y2
+	VBROADCASTSS 64(CX), Y3
+	XORL         DX, DX
+	CMPQ         DX, SI
+	JCC          label135
+
+label136:
+	VMOVUPS   (BX)(DX*1), Y4
+	VSQRTPS   Y4, Y5
+	VMULPS    Y1, Y5, Y5
+	VADDPS    Y0, Y5, Y5
+	VCMPPS    $0x12, Y2, Y4, Y4
+	VBLENDVPS Y4, Y5, Y3, Y4
+	VMOVUPS   Y4, (AX)(DX*1)
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, SI
+	JCS       label136
+
+label135:
+label131:
 	VBROADCASTSS ·expTerms+0(SB), Y0
 	VBROADCASTSS ·expTerms+4(SB), Y1
 	VBROADCASTSS ·expTerms+8(SB), Y2
 	VBROADCASTSS ·expTerms+12(SB), Y3
 	XORL         DX, DX
 	CMPQ         DX, SI
-	JCC          label121
+	JCC          label137
 
-label122:
+label138:
 	VMOVUPS   (AX)(DX*1), Y4
 	VROUNDPS  $0x09, Y4, Y5
 	VSUBPS    Y5, Y4, Y4
@@ -2393,11 +2503,11 @@ label122:
 	VMOVUPS   Y4, (AX)(DX*1)
 	ADDQ      $0x00000020, DX
 	CMPQ      DX, SI
-	JCS       label122
+	JCS       label138
 
-label121:
-	VBROADCASTSS 52(CX), Y0
-	VBROADCASTSS 56(CX), Y1
+label137:
+	VBROADCASTSS 72(CX), Y0
+	VBROADCASTSS 76(CX), Y1
 	MOVQ         limits+88(FP), CX
 	VBROADCASTSS (CX), Y2
 	MOVQ         strong_base+0(FP), DX
@@ -2411,9 +2521,9 @@ label121:
 	IMUL3Q       $0x00000024, R8, R8
 	ADDQ         DI, R8
 	CMPQ         DI, R8
-	JCC          label123
+	JCC          label139
 
-label124:
+label140:
 	VMOVUPS   (BX)(CX*1), Y5
 	VMOVUPS   (AX)(CX*1), Y6
 	VMULPS    (DI), Y6, Y6
@@ -2444,9 +2554,9 @@ label124:
 	CMOVQEQ   R9, SI
 	ADDQ      $0x00000024, DI
 	CMPQ      DI, R8
-	JCS       label124
+	JCS       label140
 
-label123:
+label139:
 	VEXTRACTF128 $0x01, Y4, X0
 	VMAXPS       X4, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -2461,7 +2571,7 @@ label123:
 	SUBQ         AX, SI
 	MOVQ         SI, weakBytes+104(FP)
 
-label99:
+label107:
 	VZEROUPPER
 	RET
 
@@ -2479,7 +2589,7 @@ GLOBL repeated5880000058800000<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label126
+	JEQ          label142
 	MOVQ         keys_base+48(FP), AX
 	MOVQ         f+72(FP), CX
 	MOVQ         24(CX), DX
@@ -2490,26 +2600,26 @@ TEXT ·fadeVectors(SB), NOSPLIT, $0-80
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label127
+	JCC          label143
 
-label128:
+label144:
 	IMUL3L  $0x00000020, 32(SI), R8
 	VPADDD  (AX)(R8*1), Y0, Y1
 	VMOVUPS Y1, (DX)(BX*1)
 	ADDQ    $0x20, BX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label128
+	JCS     label144
 
-label127:
+label143:
 	VBROADCASTSS 12(CX), Z0
 	VBROADCASTSS 16(CX), Z1
 	VBROADCASTSS 20(CX), Z4
 	XORL         AX, AX
 	CMPQ         AX, BX
-	JCC          label129
+	JCC          label145
 
-label130:
+label146:
 	VMOVUPS      (DX)(AX*1), Y5
 	VINSERTF32X8 $0x01, 32(DX)(AX*1), Z5, Z5
 	VPCMPGTD     Z0, Z5, K1
@@ -2536,9 +2646,9 @@ label130:
 	VMOVUPS      Z6, (DX)(AX*1)
 	ADDQ         $0x00000040, AX
 	CMPQ         AX, BX
-	JCS          label130
+	JCS          label146
 
-label129:
+label145:
 	MOVQ   to_base+0(FP), AX
 	MOVQ   (CX), CX
 	MOVQ   links_base+24(FP), BX
@@ -2546,9 +2656,9 @@ label129:
 	IMUL3Q $0x00000024, SI, SI
 	ADDQ   BX, SI
 	CMPQ   BX, SI
-	JCC    label131
+	JCC    label147
 
-label132:
+label148:
 	MOVL        (DX), DI
 	VMOVSS      (CX)(DI*4), X3
 	MOVL        4(DX), DI
@@ -2574,12 +2684,12 @@ label132:
 	ADDQ        $0x20, DX
 	ADDQ        $0x00000024, BX
 	CMPQ        BX, SI
-	JCS         label132
+	JCS         label148
 
-label131:
-	JMP label125
+label147:
+	JMP label141
 
-label126:
+label142:
 	MOVQ         keys_base+48(FP), AX
 	MOVQ         f+72(FP), CX
 	MOVQ         24(CX), DX
@@ -2590,26 +2700,26 @@ label126:
 	IMUL3Q       $0x00000024, DI, DI
 	ADDQ         SI, DI
 	CMPQ         SI, DI
-	JCC          label133
+	JCC          label149
 
-label134:
+label150:
 	IMUL3L  $0x00000020, 32(SI), R8
 	VPADDD  (AX)(R8*1), Y0, Y1
 	VMOVUPS Y1, (DX)(BX*1)
 	ADDQ    $0x20, BX
 	ADDQ    $0x00000024, SI
 	CMPQ    SI, DI
-	JCS     label134
+	JCS     label150
 
-label133:
+label149:
 	VBROADCASTSS 12(CX), Y0
 	VBROADCASTSS 16(CX), Y1
 	VBROADCASTSS 20(CX), Y3
 	XORL         AX, AX
 	CMPQ         AX, BX
-	JCC          label135
+	JCC          label151
 
-label136:
+label152:
 	VMOVUPS   (DX)(AX*1), Y4
 	VPCMPGTD  Y0, Y4, Y5
 	VBLENDVPS Y5, Y3, Y1, Y5
@@ -2635,9 +2745,9 @@ label136:
 	VMOVUPS   Y4, (DX)(AX*1)
 	ADDQ      $0x00000020, AX
 	CMPQ      AX, BX
-	JCS       label136
+	JCS       label152
 
-label135:
+label151:
 	MOVQ   to_base+0(FP), AX
 	MOVQ   (CX), CX
 	MOVQ   links_base+24(FP), BX
@@ -2645,9 +2755,9 @@ label135:
 	IMUL3Q $0x00000024, SI, SI
 	ADDQ   BX, SI
 	CMPQ   BX, SI
-	JCC    label137
+	JCC    label153
 
-label138:
+label154:
 	MOVL        (DX), DI
 	VMOVSS      (CX)(DI*4), X2
 	MOVL        4(DX), DI
@@ -2673,10 +2783,10 @@ label138:
 	ADDQ        $0x20, DX
 	ADDQ        $0x00000024, BX
 	CMPQ        BX, SI
-	JCS         label138
+	JCS         label154
 
-label137:
-label125:
+label153:
+label141:
 	VZEROUPPER
 	RET
 
@@ -2744,7 +2854,7 @@ GLOBL repeated0000140000001400<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV
 TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	CMPB         ·avx512+0(SB), $0x00
-	JEQ          label140
+	JEQ          label156
 	MOVQ         limits+72(FP), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         strong_base+0(FP), CX
@@ -2756,9 +2866,9 @@ TEXT ·sortVectors(SB), NOSPLIT, $0-96
 	IMUL3Q       $0x00000024, BX, BX
 	ADDQ         AX, BX
 	CMPQ         AX, BX
-	JCC          label141
+	JCC          label157
 
-label142:
+label158:
 	VMOVUPS     (AX), Y2
 	VPANDD      repeated7fffffff7fffffff<>+0(SB), Y2, Y3
 	VPANDD      repeated8000000080000000<>+0(SB), Y2, Y2
@@ -2784,18 +2894,18 @@ label142:
 	CMOVQEQ     SI, DX
 	ADDQ        $0x00000024, AX
 	CMPQ        AX, BX
-	JCS         label142
+	JCS         label158
 
-label141:
+label157:
 	MOVQ strong_base+0(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, strongBytes+80(FP)
 	MOVQ weak_base+24(FP), AX
 	SUBQ AX, DX
 	MOVQ DX, weakBytes+88(FP)
-	JMP  label139
+	JMP  label155
 
-label140:
+label156:
 	MOVQ         limits+72(FP), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         strong_base+0(FP), CX
@@ -2807,9 +2917,9 @@ label140:
 	IMUL3Q       $0x00000024, BX, BX
 	ADDQ         AX, BX
 	CMPQ         AX, BX
-	JCC          label143
+	JCC          label159
 
-label144:
+label160:
 	VMOVUPS   (AX), Y2
 	VPAND     repeated7fffffff7fffffff<>+0(SB), Y2, Y3
 	VPAND     repeated8000000080000000<>+0(SB), Y2, Y2
@@ -2835,9 +2945,9 @@ label144:
 	CMOVQEQ   SI, DX
 	ADDQ      $0x00000024, AX
 	CMPQ      AX, BX
-	JCS       label144
+	JCS       label160
 
-label143:
+label159:
 	MOVQ strong_base+0(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, strongBytes+80(FP)
@@ -2845,7 +2955,7 @@ label143:
 	SUBQ AX, DX
 	MOVQ DX, weakBytes+88(FP)
 
-label139:
+label155:
 	VZEROUPPER
 	RET
 

@@ -125,13 +125,17 @@ type reached struct {
 // LogOffset keeps the logarithms of all signals that matter positive.
 const LogOffset = 24
 
-// Sender is a transmitter, and a law of path loss that is the lowest of three lines on logarithmic axes.
+// Sender is a transmitter, and a law of path loss: the lowest of three lines on logarithmic axes, or a unit disk.
 type Sender struct {
 	X, Y, Z, Seconds float64
 
 	// With L the binary logarithm of the squared distance, that of the signal plus LogOffset is
 	// the least of Most, Near + NearSlope * L and Far + FarSlope * L.
 	Most, Near, NearSlope, Far, FarSlope float32
+
+	// On a disk, it is Centre + Slope * distance as far as the range, and Ring beyond.
+	Centre, Slope, RangeSquared, Ring float32
+	Disk                              bool
 
 	ReachSquared float32 // beyond which there is no link
 	Decodable    float32 // the least signal that counts towards Furthest

@@ -116,7 +116,8 @@ func testLinks(t *testing.T) {
 			}
 		}
 		s := &Sender{X: pick(random, 0, 30.5), Seconds: random.Float64(), Most: 55, Near: 40, NearSlope: -1, Far: 50, FarSlope: -2.5,
-			ReachSquared: 40000, Decodable: 1e5}
+			Centre: 60, Slope: -0.2, RangeSquared: 10000, Ring: 25, ReachSquared: 40000, Decodable: 1e5}
+		s.Disk = pick(random, false, false, true)
 		s.Level = pick(random, false, true)
 		s.Z = pick(random, 0, 1.5)
 		for i := 0; s.Level && i < blocks; i++ {

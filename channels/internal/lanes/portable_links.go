@@ -61,9 +61,7 @@ func (m *Motion) reach(shadows []Links, s *Sender) []reached {
 	return list[:n]
 }
 
-// movePortable has several short loops, so that the processor can overlap the radios.
-func movePortable(to, shadows []Links, m *Motion, s *Sender) (furthest float32) {
-	list := m.reach(shadows, s)
+func (s *Sender) alongLines(list []reached) {
 	for i := range list {
 		list[i].log = log2(list[i].square)
 	}
@@ -71,6 +69,25 @@ func movePortable(to, shadows []Links, m *Motion, s *Sender) (furthest float32) 
 		log := list[i].log
 		least := min(word(float32(log*s.NearSlope)+s.Near), word(float32(log*s.FarSlope)+s.Far), word(s.Most))
 		list[i].log = fromWord(max(least, 0))
+	}
+}
+
+func (s *Sender) onDisk(list []reached) {
+	for i, r := range list {
+		list[i].log = s.Ring
+		if r.square <= s.RangeSquared {
+			list[i].log = float32(float32(math.Sqrt(float64(r.square)))*s.Slope) + s.Centre
+		}
+	}
+}
+
+// movePortable has several short loops, so that the processor can overlap the radios.
+func movePortable(to, shadows []Links, m *Motion, s *Sender) (furthest float32) {
+	list := m.reach(shadows, s)
+	if s.Disk {
+		s.onDisk(list)
+	} else {
+		s.alongLines(list)
 	}
 	for i := range shadows {
 		to[i] = Links{Block: shadows[i].Block}

@@ -93,6 +93,29 @@ func moveAndSort() {
 	out.finish()
 }
 
+// alongLines and onDisk load a law, and return what takes squared distances to the logarithms of signals.
+func alongLines(sender record) func(squared Op) Op {
+	line := func(name string) func(Op) Op {
+		start, slope := everywhere(sender.field(name)), everywhere(sender.field(name+"Slope"))
+		return func(log Op) Op { return apply(VADDPS, start, apply(VMULPS, slope, log)) }
+	}
+	logTerms, most := polynomial("logTerms", 5), everywhere(sender.field("Most"))
+	near, far := line("Near"), line("Far")
+	return func(squared Op) Op {
+		log := log2(squared, logTerms)
+		return apply(VMAXPS, single(0), apply(VMINPS, most, apply(VMINPS, near(log), far(log))))
+	}
+}
+
+func onDisk(sender record) func(squared Op) Op {
+	centre, slope := everywhere(sender.field("Centre")), everywhere(sender.field("Slope"))
+	edge, ring := everywhere(sender.field("RangeSquared")), everywhere(sender.field("Ring"))
+	return func(squared Op) Op {
+		inRange := apply(VADDPS, centre, apply(VMULPS, slope, apply(VSQRTPS, squared)))
+		return cpu.choose(compareSingles(squared, atMost, edge), inRange, ring)
+	}
+}
+
 // moved works in passes. One would be so long a chain of operations that the processor could not overlap blocks.
 // It returns the last, which hands on each block's signals.
 func moved() func(put func(shadows record, signal Op)) {
@@ -112,16 +135,10 @@ func moved() func(put func(shadows record, signal Op)) {
 	CMPB(sender.field("Level"), U8(0))
 	either(JEQ, measure(here[:2]), measure(here))
 
-	line := func(name string) func(Op) Op {
-		start, slope := everywhere(sender.field(name)), everywhere(sender.field(name+"Slope"))
-		return func(log Op) Op { return apply(VADDPS, start, apply(VMULPS, slope, log)) }
-	}
-	logTerms, most := polynomial("logTerms", 5), everywhere(sender.field("Most"))
-	near, far := line("Near"), line("Far")
-	eachRow(squares, gains, end, func(squared Op) Op {
-		log := log2(squared, logTerms)
-		return apply(VMAXPS, single(0), apply(VMINPS, most, apply(VMINPS, near(log), far(log))))
-	})
+	CMPB(sender.field("Disk"), U8(0))
+	either(JNE,
+		func() { eachRow(squares, gains, end, alongLines(sender)) },
+		func() { eachRow(squares, gains, end, onDisk(sender)) })
 	expTerms := polynomial("expTerms", 4)
 	eachRow(gains, gains, end, func(log Op) Op { return exp2(log, expTerms) })
 
