@@ -110,11 +110,10 @@ func (r *Router) giveUpRepair(s *search) {
 // BreakLink invalidates every route through a neighbour, and tells those who used them (6.11).
 func (r *Router) BreakLink(neighbour nodes.ID) {
 	m, to := r.composeError(), nobody
-	by := neighbour
-	if r.multipath != nil { // it may be among any route's other next hops
-		by = nodes.Broadcast
+	if r.multipath != nil {
+		r.withdrawAll(neighbour)
 	}
-	r.each(by, func(entry *route) {
+	r.each(neighbour, func(entry *route) {
 		if !r.bypass(entry, neighbour) {
 			entry.invalidate(r.engine.Now())
 			to = m.list(entry, to)

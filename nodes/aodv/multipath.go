@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fogwar/engine"
+	"fogwar/internal/idmap"
 	"fogwar/nodes"
 )
 
@@ -14,7 +15,7 @@ import (
 // so ranks improve along any path, and no path can return.
 type multipath struct {
 	spread  bool
-	choices map[nodes.ID]*choices
+	choices idmap.Map[choices] // by destination
 	usable  []nodes.ID
 	announcer
 }
@@ -43,7 +44,7 @@ type offer struct {
 // KeepNextHops makes the router keep several next hops, as multipath = "failover" does, unless it does already.
 func (r *Router) KeepNextHops() {
 	if r.multipath == nil {
-		r.multipath = &multipath{spread: r.settings.Multipath == "spread", choices: map[nodes.ID]*choices{}}
+		r.multipath = &multipath{spread: r.settings.Multipath == "spread"}
 		r.multipath.announce = r.announced
 	}
 }
@@ -68,7 +69,7 @@ func (r *Router) NextHops(destination nodes.ID) []nodes.ID {
 
 // current returns the offers that go with the route as it is now, or nil.
 func (r *Router) current(entry *route) *choices {
-	if c := r.multipath.choices[entry.destination]; c != nil && entry.learned && c.sequence == entry.sequence {
+	if c := r.multipath.choices.Get(entry.destination); c != nil && entry.learned && c.sequence == entry.sequence {
 		return c
 	}
 	return nil
@@ -98,7 +99,7 @@ func (r *Router) consider(entry *route, m *Message, from nodes.ID) *choices {
 	if !entry.learned || m.Sequence != entry.sequence {
 		return nil
 	}
-	c := r.multipath.choices[entry.destination]
+	c := r.multipath.choices.Get(entry.destination)
 	if c == nil {
 		c = &choices{
 			router:      r,
@@ -107,7 +108,7 @@ func (r *Router) consider(entry *route, m *Message, from nodes.ID) *choices {
 			offers:      make([]offer, 0, nodes.MaxNextHops+1),
 		}
 		c.relay = c.passOn
-		r.multipath.choices[entry.destination] = c
+		r.multipath.choices.Add(entry.destination, c)
 	}
 	if c.sequence != m.Sequence {
 		c.sequence = m.Sequence
@@ -128,6 +129,15 @@ func (r *Router) consider(entry *route, m *Message, from nodes.ID) *choices {
 
 func (c *choices) withdraw(neighbour nodes.ID) {
 	c.offers = slices.DeleteFunc(c.offers, func(o offer) bool { return o.neighbour == neighbour })
+}
+
+// withdrawAll withdraws a neighbour's offers for all valid routes.
+func (r *Router) withdrawAll(neighbour nodes.ID) {
+	for c := range r.multipath.choices.Values {
+		if entry := r.active(c.destination); entry != nil && r.current(entry) != nil {
+			c.withdraw(neighbour)
+		}
+	}
 }
 
 // bypass withdraws a neighbour's offer for a valid route, and reports whether the route stands without it.

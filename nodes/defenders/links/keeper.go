@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fogwar/engine"
+	"fogwar/internal/idmap"
 	"fogwar/nodes"
 	"fogwar/nodes/mac"
 )
@@ -16,7 +17,7 @@ type Keeper struct {
 	node        *nodes.Node
 	engine      *engine.Engine
 	random      engine.Stream
-	byID        map[nodes.ID]*link
+	byID        idmap.Map[link]
 	links       []*link // in the order met
 	best        []nodes.ID
 	congestible bool
@@ -57,7 +58,7 @@ const (
 )
 
 func newKeeper(p *nodes.Part, n *nodes.Node) *Keeper {
-	k := &Keeper{node: n, engine: p.Engine, random: n.Stream.Named("links"), byID: map[nodes.ID]*link{}}
+	k := &Keeper{node: n, engine: p.Engine, random: n.Stream.Named("links")}
 	k.pacing = newPacing()
 	k.congestible = mac.WakeUpInterval(n.Link) > 0
 	k.release, k.endSurvey = k.released, k.surveyEnded
@@ -70,10 +71,10 @@ func newKeeper(p *nodes.Part, n *nodes.Node) *Keeper {
 }
 
 func (k *Keeper) link(neighbour nodes.ID) *link {
-	l := k.byID[neighbour]
+	l := k.byID.Get(neighbour)
 	if l == nil {
 		l = &link{neighbour: neighbour}
-		k.byID[neighbour] = l
+		k.byID.Add(neighbour, l)
 		k.links = append(k.links, l)
 	}
 	return l
@@ -119,7 +120,7 @@ func (k *Keeper) Congestible() bool { return k.congestible }
 
 // Penalty implements nodes.LinkKeeper. A signal's strength says nothing of congestion, which is left to the router.
 func (k *Keeper) Penalty(neighbour nodes.ID) (hops int, ok bool) {
-	return k.weakness(k.byID[neighbour]), k.settings.StrongLinks && k.Resends() && !k.congestible
+	return k.weakness(k.byID.Get(neighbour)), k.settings.StrongLinks && k.Resends() && !k.congestible
 }
 
 // weakness is 0 while signals are steady, as a weak link then serves as well as a strong one.
@@ -140,7 +141,7 @@ func (k *Keeper) weakness(l *link) int {
 // Doubt returns how much speaks against the link to a neighbour: its weakness, its silence and its latest failures.
 // It is 0 for a good one.
 func (k *Keeper) Doubt(neighbour nodes.ID) int {
-	l := k.byID[neighbour]
+	l := k.byID.Get(neighbour)
 	if l == nil {
 		return 0
 	}
@@ -153,7 +154,7 @@ func (k *Keeper) Doubt(neighbour nodes.ID) int {
 
 // Broken reports whether the neighbour has left too many frames in a row unacknowledged, and not been heard since.
 func (k *Keeper) Broken(neighbour nodes.ID) bool {
-	l := k.byID[neighbour]
+	l := k.byID.Get(neighbour)
 	return l != nil && l.failures >= brokenAfter && (k.Varying() || k.engine.Now()-l.heardAt > silentFor)
 }
 

@@ -129,7 +129,7 @@ func (b *barring) add(s subject) {
 	seen := g.indicators(n)
 	confidence := g.confidence(n.relayed.count)
 	n.turn.Features = append(n.turn.Features[:0], float32(n.quality), float32(seen[relaying]), float32(seen[integrity]),
-		float32(seen[intensity]), float32(seen[volume]), float32(n.indirect()), float32(confidence),
+		float32(seen[intensity]), float32(seen[volume]), float32(g.indirect(n)), float32(confidence),
 		float32(bit.Of(n.barred)), float32(bit.Of(n.handed > 0)))
 	n.turn.State = scoreBins*bit.Of(confidence >= 0.5) + min(int(scoreBins*slices.Min(seen[:])), scoreBins-1)
 	b.subjects = append(b.subjects, s)

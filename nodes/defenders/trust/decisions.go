@@ -186,7 +186,7 @@ func (g *guard) admits(n *neighbour, packet int64) bool {
 	o.State, o.Packet = bit.Of(n.barred), packet
 	o.Features = append(o.Features[:0], float32(o.State), float32(n.quality), float32(seen[relaying]),
 		float32(seen[integrity]),
-		float32(seen[intensity]), float32(seen[volume]), float32(n.indirect()), float32(g.confidence(n.observations)))
+		float32(seen[intensity]), float32(seen[volume]), float32(g.indirect(n)), float32(g.confidence(n.observations)))
 	choice := n.admitter.Decide(o)
 	n.admitter.Report(choice, outcome(n.barred == (choice.Action == reset)))
 	return choice.Action == accept

@@ -60,7 +60,7 @@ func (g *guard) recordVerdict(n *neighbour, seen indicators) {
 		return
 	}
 	event.B = int64(len(seen))
-	if n.direct < g.Threshold {
+	if g.directs[n.place] < g.Threshold {
 		event.B = int64(slices.Index(seen[:], slices.Min(seen[:])))
 	}
 	g.barred.Emit(event)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fogwar/agents"
+	"fogwar/internal/idmap"
 	"fogwar/nodes"
 	"fogwar/nodes/defenders/links"
 	"fogwar/traces"
@@ -15,8 +16,9 @@ type guard struct {
 	*defence
 	node       *nodes.Node
 	keeper     *links.Keeper
-	byID       map[nodes.ID]*neighbour
+	byID       idmap.Map[neighbour]
 	neighbours []*neighbour            // in the order met
+	directs    []float64               // their direct scores as last judged, kept together as they weigh every report
 	forwarders map[nodes.ID]*forwarder // by destination
 	probesDue  []*neighbour
 	watchdog
@@ -25,18 +27,19 @@ type guard struct {
 // neighbour is what one node knows of another.
 type neighbour struct {
 	id               nodes.ID
+	place            uint32 // among the guard's
 	wired, unmetered bool
 	barred           bool
 	notable          bool // there is something to report: it has been watched, or has sent too much
+	observations     int
+	reported         []recommendation
 	relayed, intact  outcomes
 	unexcused        outcomes // a failure is a silence that it excused
 	originated       traffic
-	searches         traffic // the route requests that its allowance for searching covers
-	metered          recent  // its latest packets, so that retries and resends count once
-	observations     int
-	reported         []recommendation
+	searches         traffic   // the route requests that its allowance for searching covers
+	metered          recent    // its latest packets, so that retries and resends count once
 	history          []float64 // of combined scores
-	direct, quality  float64   // as last judged
+	quality          float64   // as last judged
 	admitter         *agents.Agent
 	forgeries        forgeries
 	standing
@@ -63,8 +66,7 @@ func (l *recent) add(p *nodes.Packet) {
 }
 
 func (d *defence) install(n *nodes.Node) {
-	g := &guard{defence: d, node: n, keeper: links.Of(n),
-		byID: map[nodes.ID]*neighbour{}, forwarders: map[nodes.ID]*forwarder{}}
+	g := &guard{defence: d, node: n, keeper: links.Of(n), forwarders: map[nodes.ID]*forwarder{}}
 	d.forwarding.Prepare(n.ID)
 	if d.admission != nil {
 		d.admission.Prepare(n.ID)
@@ -83,10 +85,12 @@ func (d *defence) install(n *nodes.Node) {
 }
 
 func (g *guard) neighbour(id nodes.ID) *neighbour {
-	n := g.byID[id]
+	n := g.byID.Get(id)
 	if n == nil {
-		n = &neighbour{id: id, wired: g.wired[id], unmetered: g.wired[id] || g.unmetered[id], direct: 1, quality: 1}
-		g.byID[id], g.neighbours = n, append(g.neighbours, n)
+		n = &neighbour{id: id, place: uint32(len(g.neighbours)), quality: 1,
+			wired: g.wired[id], unmetered: g.wired[id] || g.unmetered[id]}
+		g.byID.Add(id, n)
+		g.neighbours, g.directs = append(g.neighbours, n), append(g.directs, 1)
 	}
 	return n
 }
@@ -184,9 +188,9 @@ func (g *guard) judge(n *neighbour) {
 		n.history = slices.Delete(n.history, 0, 1)
 	}
 	seen := g.indicators(n)
-	n.direct = g.direct(seen)
+	g.directs[n.place] = g.direct(seen)
 	n.notable = n.notable || seen != indicators{1, 1, 1, 1}
-	n.history = append(n.history, g.combined(n.direct, n.indirect(), n.observations))
+	n.history = append(n.history, g.combined(g.directs[n.place], g.indirect(n), n.observations))
 	n.quality = g.quality(n.history)
 	if g.barring == nil {
 		g.setBarred(n, n.quality < g.Threshold)

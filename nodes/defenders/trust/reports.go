@@ -63,34 +63,49 @@ func (g *guard) report() {
 	})
 }
 
-// recommendation is the latest that one neighbour has said of another.
-type recommendation struct {
-	by    *neighbour
-	score float64
+// recommendation is the latest that one neighbour has said of another: its place, and under that the level.
+// Where nodes move there is one for nearly every three of them, so it is small.
+type recommendation uint32
+
+const levelBits = 8
+
+func (r recommendation) by() uint32     { return uint32(r >> levelBits) }
+func (r recommendation) score() float64 { return float64(uint8(r)) / FullTrust }
+
+type takenScore struct {
+	about *neighbour
+	said  recommendation
 }
 
 func (g *guard) takeReport(report *Report, by *neighbour) {
+	if g.Reports == "off" {
+		return
+	}
+	// A loop of its own lets the processor wait for many neighbours at once.
+	taken := g.taken[:0]
 	for _, score := range report.Scores {
-		n := g.byID[score.About]
-		if n == nil || n == by || n.wired || g.Reports == "off" {
-			continue
+		if n := g.byID.Get(score.About); n != nil && n != by && !n.wired {
+			taken = append(taken, takenScore{n, recommendation(by.place<<levelBits | uint32(score.Level))})
 		}
-		said := recommendation{by, float64(score.Level) / FullTrust}
-		if i := slices.IndexFunc(n.reported, func(t recommendation) bool { return t.by == by }); i >= 0 {
+	}
+	g.taken = taken
+	for _, t := range taken {
+		n, said := t.about, t.said
+		if i := slices.IndexFunc(n.reported, func(r recommendation) bool { return r.by() == by.place }); i >= 0 {
 			n.reported[i] = said
 		} else {
 			n.reported = append(n.reported, said)
 		}
-		if g.Reports == "believe" && n.observations == 0 && n.indirect() < g.Threshold {
+		if g.Reports == "believe" && n.observations == 0 && g.indirect(n) < g.Threshold {
 			g.judge(n)
 		}
 	}
 }
 
-func (n *neighbour) indirect() float64 {
+func (g *guard) indirect(n *neighbour) float64 {
 	var all indirectScore
-	for _, t := range n.reported {
-		all.add(t.by.direct, t.score)
+	for _, r := range n.reported {
+		all.add(g.directs[r.by()], r.score())
 	}
 	return all.score()
 }

@@ -74,7 +74,8 @@ type defence struct {
 	forwarding, admission *agents.Seat // the second is nil if the rule decides
 	barring               *barring     // nil if the threshold decides
 	reporter              *Reporter
-	scores                []Score // being reported
+	scores                []Score      // being reported
+	taken                 []takenScore // from a report
 	seen                  observations
 	noted                 bool
 	free                  engine.FreeList[watch]
