@@ -80,8 +80,9 @@ func (g *Grid) Within(centre Point, radius float64, visit func(place int32, dist
 // runs visits stretches of places, in order and none empty, that hold at least the points within the radius.
 func (g *Grid) runs(centre Point, radius float64, visit func(start, end int32)) {
 	const (
-		allowance = 1e-3 // of a cell, for rounding
-		furthest  = 1e9  // cells, so that all sums fit an int
+		allowance    = 1e-3 // of a cell, for rounding
+		furthest     = 1e9  // cells, so that all sums fit an int
+		fewestSpared = 160  // points, for which it pays to go row by row
 	)
 	perMetre := 1 / g.side
 	x, y := float64((centre.X-g.corner.X)*perMetre), float64((centre.Y-g.corner.Y)*perMetre)
@@ -91,7 +92,15 @@ func (g *Grid) runs(centre Point, radius float64, visit func(start, end int32)) 
 		cells = furthest
 	}
 	clamp := func(cell float64, cells int) int { return min(max(int(cell), 0), cells-1) }
-	for row, top := clamp(y-cells, g.rows), clamp(y+cells, g.rows); row <= top; row++ {
+	left, right := clamp(x-cells, g.columns), clamp(x+cells, g.columns)
+	bottom, top := clamp(y-cells, g.rows), clamp(y+cells, g.rows)
+	if spared := g.rows*g.columns - (right-left+1)*(top-bottom+1); spared*pointsPerCell < fewestSpared {
+		if len(g.Order) > 0 {
+			visit(0, int32(len(g.Order)))
+		}
+		return
+	}
+	for row := bottom; row <= top; row++ {
 		aside := max(0, math.Abs(float64(row)+0.5-y)-0.5)
 		if aside >= cells {
 			continue
