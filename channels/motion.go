@@ -69,7 +69,7 @@ func (v *motion) at(slot int32, seconds float64) Point {
 }
 
 func (v *motion) travelled(now engine.Time) float64 {
-	return v.odometer + v.topSpeed*float64(now-v.since)*1e-9
+	return v.odometer + float64(v.topSpeed*float64(now-v.since)*1e-9)
 }
 
 func (m *Medium) sealMotion(still int, grid *Grid) {

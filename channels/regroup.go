@@ -6,8 +6,8 @@ import (
 )
 
 // Radios that move drift away from the others in their blocks, until each frame touches a block for each link.
-// So from time to time they get new slots, in the order of where they are then. That changes no signal and no draw,
-// though it may change the order of what different radios do at one instant.
+// So from time to time they get new slots, in the order of where they are then. That changes no draw, and no signal
+// but those that drawShadows may leave out. It may change the order of what different radios do at one instant.
 
 // regrouping decides when.
 type regrouping struct {
@@ -87,11 +87,10 @@ func rearrangeList[T any](s shuffle, list []T) {
 }
 
 func rearrangeBits(s shuffle, bits []uint8) {
+	get := func(slot int32) uint8 { return bits[blockOf(slot)] >> laneOf(slot) & 1 }
+	set := func(slot int32, bit uint8) { bits[blockOf(slot)] ^= (get(slot) ^ bit) << laneOf(slot) }
 	if bits != nil {
-		rearrange(s, func(slot int32) uint8 { return bits[blockOf(slot)] >> laneOf(slot) & 1 },
-			func(slot int32, bit uint8) {
-				bits[blockOf(slot)] = bits[blockOf(slot)]&^(1<<laneOf(slot)) | bit<<laneOf(slot)
-			})
+		rearrange(s, get, set)
 	}
 }
 
