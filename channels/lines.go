@@ -33,13 +33,14 @@ func logOf(signal level) float32 {
 }
 
 // sender returns the law for a transmit power, as the kernel takes it.
-func (l lines) sender(sent level) lanes.Sender {
+func (l lines) sender(sent level, reach float64) lanes.Sender {
 	log := func(gain float64) float32 { return logOf(sent * gain) }
 	return lanes.Sender{
-		Most:      min(log(l.most), 100), // far above the clip, and short of overflow
-		Near:      log(l.near),
-		NearSlope: float32(l.nearSlope),
-		Far:       log(l.far),
-		FarSlope:  float32(l.farSlope),
+		Most:         min(log(l.most), 100), // far above the clip, and short of overflow
+		Near:         log(l.near),
+		NearSlope:    float32(l.nearSlope),
+		Far:          log(l.far),
+		FarSlope:     float32(l.farSlope),
+		ReachSquared: float32(reach * reach),
 	}
 }

@@ -64,7 +64,7 @@ func (l *links) each(visit func(slot int32, signal level)) {
 func (l *links) size() int {
 	size := lanes.Width * (len(l.Strong) + len(l.Weak) + len(l.mean))
 	if l.moving != nil {
-		size += lanes.Width * len(l.moving.shadows)
+		size += l.moving.count
 	}
 	return size
 }

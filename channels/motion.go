@@ -91,15 +91,11 @@ func (m *Medium) sealMotion(still int, grid *Grid) {
 func (r *Radio) prepareMoving(l *links) {
 	m := r.medium
 	l.moving = new(movingLinks)
-	law, inLines := linesOf(m.Settings.PathLoss)
-	if inLines {
-		l.moving.sender = law.sender(l.sent)
+	if law, ok := linesOf(m.Settings.PathLoss); ok {
+		l.moving.sender, l.moving.byKernel = law.sender(l.sent, l.reach), true
+	} else if m.disk != nil {
+		l.moving.sender, l.moving.byKernel = m.disk.sender(l.sent, l.reach), true
 	}
-	l.moving.sender.ReachSquared = float32(l.reach * l.reach)
-	if m.disk != nil {
-		l.moving.sender = m.disk.sender(l.sent, l.reach)
-	}
-	l.moving.byKernel = inLines || m.disk != nil
 	l.moving.alone = l.moving.byKernel && r.site.Moves() && m.Settings.Fading == nil && !m.measured
 	l.moving.sender.Decodable = l.limits.sorting.Strong / float32(m.ceiling)
 }

@@ -9,6 +9,24 @@ import (
 	"fogwar/engine"
 )
 
+// checkLinks compares a transmission at 0 dBm with a look at every radio.
+func checkLinks(t rapid.TB, sent *Transmission) {
+	r, m := sent.From, sent.From.medium
+	got := map[int32]level{}
+	sent.links.each(func(slot int32, signal level) { got[slot] += signal })
+	for _, other := range m.radios {
+		want := float64(m.level(m.Gain(r.site, other.site)))
+		if other == r || want < 0.9998*float64(m.frames.floor) {
+			want = 0
+		} else if want < 1.0002*float64(m.frames.floor) {
+			continue
+		}
+		if math.Abs(float64(got[other.slot])-want) > 2e-4*want+1 {
+			t.Fatalf("at %v, slot %d hears slot %d at level %g, want %g", m.engine.Now(), other.slot, r.slot, got[other.slot], want)
+		}
+	}
+}
+
 // Whatever the speeds and jumps, the neighbourhoods lose no receiver that a look at every radio finds.
 func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -58,21 +76,37 @@ func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 				m.free = append(m.free, sent)
 				continue
 			}
-			got := map[int32]level{}
-			sent.links.each(func(slot int32, signal level) { got[slot] += signal })
-			for _, other := range m.radios {
-				want := float64(m.level(m.Gain(r.site, other.site)))
-				if other == r || want < 0.9998*float64(m.frames.floor) {
-					want = 0
-				} else if want < 1.0002*float64(m.frames.floor) {
-					continue
-				}
-				if math.Abs(float64(got[other.slot])-want) > 2e-4*want+1 {
-					t.Fatalf("at %v, slot %d hears slot %d at level %g, want %g", e.Now(), other.slot, r.slot, got[other.slot], want)
-				}
-			}
+			checkLinks(t, sent)
 		}
 	})
+}
+
+// headOn returns a medium whose radios all travel at the top speed, every other one the opposite way.
+func headOn(radios int) *Medium {
+	random := engine.Seed(1).Rand()
+	law := &LogDistance{Exponent: 3, ReferenceLossDB: 40, ReferenceM: 1}
+	// With the floor at the sensitivity, the reach allows for the deepest shadow.
+	m := NewMedium(new(engine.Engine), &Settings{PathLoss: law, NoiseDBm: -100, IgnoreBelowDBm: new(-110.0), ShadowingDB: 3}, 1)
+	for i := range radios {
+		site := &Site{Stream: engine.Seed(int64(i))}
+		m.Move(site, Leg{End: engine.Never, From: Point{X: 2000 * random.Float64(), Y: 100 * random.Float64()},
+			Velocity: Point{X: float64(i%2*20 - 10)}})
+		m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: -110,
+			Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+	}
+	m.Seal()
+	return m
+}
+
+func TestKeptShadowsLoseNoRadioThatComesHeadOn(t *testing.T) {
+	m := headOn(fewShadowedRadios + 1)
+	r := m.ranked[len(m.ranked)/4]
+	for range 100 {
+		checkLinks(t, r.transmission(r.plane, r.limits, 0, 0))
+		if err := m.engine.RunUntil(t.Context(), m.engine.Now()+100*engine.Millisecond); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func TestAMovingRadioAtADisksEdgeIsInsideIt(t *testing.T) {

@@ -31,6 +31,7 @@ const (
 // shadowed is a neighbourhood that its sender keeps.
 type shadowed struct {
 	shadows []lanes.Links
+	count   int     // of its links
 	grid    *Grid   // on which it was found
 	expiry  float64 // on the odometer
 }
@@ -51,14 +52,17 @@ func (m *Medium) sealNeighbourhoods() {
 func (r *Radio) neighbourhood(l *links, here Point, now engine.Time) []lanes.Links {
 	m, v := r.medium, r.medium.motion
 	list, travelled := l.moving.shadows, v.travelled(now)
+	drawn := 0
 	switch {
 	case m.Settings.ShadowingDB == 0:
 		list = r.within(here, l.reach, travelled)
 	case l.moving.grid != v.grid || travelled > l.moving.expiry:
-		list = r.drawShadows(l, here, now)
+		list, drawn = r.drawShadows(l, here, now)
 	}
-	if !v.few {
-		m.noteWork(len(list), travelled > l.drift())
+	if !v.few && travelled > l.drift() {
+		m.waste(len(list) + drawn)
+	} else {
+		v.drawn += drawn
 	}
 	return list
 }
@@ -77,10 +81,11 @@ func (r *Radio) within(centre Point, radius, travelled float64) []lanes.Links {
 	if v.few {
 		return from
 	}
-	near, next := v.near[:0], int32(0)
-	add := func(start, end int32) { // two runs may share a block
-		first, after := max(next, blockOf(start)-from[0].Block), blockOf(end-1)+1-from[0].Block
-		near, next = append(near, from[first:after]...), after
+	near, lowest := v.near[:0], from[0].Block
+	next := lowest // two runs may share a block
+	add := func(start, end int32) {
+		first, after := max(next, blockOf(start)), blockOf(end-1)+1
+		near, next = append(near, from[first-lowest:after-lowest]...), after
 	}
 	if moves {
 		r.medium.grid.runs(centre, radius, add)
@@ -92,29 +97,23 @@ func (r *Radio) within(centre Point, radius, travelled float64) []lanes.Links {
 
 // drawShadows makes a neighbourhood that lasts until the next regrouping is due. Among many radios, it leaves out
 // those that stay too faint until then.
-func (r *Radio) drawShadows(l *links, here Point, now engine.Time) []lanes.Links {
+func (r *Radio) drawShadows(l *links, here Point, now engine.Time) (_ []lanes.Links, drawn int) {
 	m, v := r.medium, r.medium.motion
 	ahead := math.Inf(1) // how much further each site may travel
 	if !v.few {
 		ahead = l.drift() - math.Mod(v.travelled(now), l.drift())
 	}
-	kept, expiry := l.moving.shadows[:0], v.travelled(now)+ahead
-	eachSignal(r.within(here, l.reach+ahead, expiry), func(slot int32, _ *float32) {
-		v.work++
+	kept := shadowed{shadows: l.moving.shadows[:0], grid: v.grid, expiry: v.travelled(now) + ahead}
+	eachSignal(r.within(here, l.reach+ahead, kept.expiry), func(slot int32, _ *float32) {
+		drawn++
 		shadow := r.shadowTo(slot)
-		nearest := max(0, here.Distance(v.at(slot, now.Seconds()))-2*ahead)
+		nearest := max(0, here.Distance(v.at(slot, now.Seconds()))-2*ahead) // both ends may travel
 		if v.few || round(l.sent*r.gainTo(slot, nearest*nearest)*shadow) >= l.limits.faintest {
-			kept = appendLink(kept, slot, float32(shadow))
+			kept.shadows = appendLink(kept.shadows, slot, float32(shadow))
+			kept.count++
 		}
 	})
-	m.countLinks(lanes.Width * (len(kept) - len(l.moving.shadows)))
-	l.moving.shadowed = shadowed{kept, v.grid, expiry}
-	return kept
-}
-
-func (r *Radio) shadowTo(slot int32) float64 {
-	if r.medium.Settings.ShadowingDB == 0 {
-		return 1
-	}
-	return r.medium.shadow(r.linkStream(slot))
+	m.countLinks(kept.count - l.moving.count)
+	l.moving.shadowed = kept
+	return kept.shadows, drawn
 }

@@ -9,9 +9,10 @@ import (
 // So from time to time they get new slots, in the order of where they are then. That changes no draw, and no signal
 // but those that drawShadows may leave out. It may change the order of what different radios do at one instant.
 
-// regrouping decides when.
+// regrouping decides when. Its work is in blocks looked at and shadows drawn, since the last time.
 type regrouping struct {
-	work    int // blocks looked at since the last time
+	wasted  int // by senders for which the radios had drifted
+	drawn   int // by the others, who would have to draw again
 	regroup func()
 	timer   engine.Timer
 }
@@ -19,16 +20,20 @@ type regrouping struct {
 // drift returns how far radios may travel before the sender would have them regrouped.
 func (l *links) drift() float64 { return max(l.reach/8, 1) }
 
-// workPerRadio is about how many blocks can be looked at in the time that it takes to regroup one radio.
-const workPerRadio = 16
+const (
+	// workPerRadio is about how many blocks can be looked at in the time that it takes to regroup one radio.
+	workPerRadio = 16
+	// drawnPerWork keeps a few senders of short reach from throwing away all others' shadows again and again.
+	drawnPerWork = 8
+)
 
-// noteWork has the radios regrouped once they have drifted, unless there are too few frames for that to pay.
+// waste has the radios regrouped, once there have been enough frames for that to pay.
 // It takes an event, since callers up the stack may be holding slots.
-func (m *Medium) noteWork(blocks int, drifted bool) {
+func (m *Medium) waste(work int) {
 	v := m.motion
-	v.work += blocks
-	cost := workPerRadio * (len(v.grid.Order) + lanes.Width*len(m.transmissions))
-	if drifted && v.work > cost && !m.engine.Pending(v.timer) {
+	v.wasted += work
+	cost := workPerRadio*(len(v.grid.Order)+lanes.Width*len(m.transmissions)) + v.drawn/drawnPerWork
+	if v.wasted > cost && !m.engine.Pending(v.timer) {
 		v.timer = m.engine.After(0, v.regroup)
 	}
 }
@@ -38,7 +43,8 @@ func (m *Medium) regroup() {
 	movers := m.radios[v.still:]
 	positions, backoffs := make([]Point, len(movers)), make([]backoff, len(movers))
 	v.odometer, v.topSpeed = 0, 0
-	v.since, v.work = now, 0
+	v.wasted, v.drawn = 0, 0
+	v.since = now
 	for i, r := range movers {
 		positions[i] = r.site.leg.At(now)
 		v.topSpeed = max(v.topSpeed, r.site.leg.Speed())

@@ -61,7 +61,7 @@ func (a *actor) act() {
 	default:
 		a.send()
 	}
-	a.note(a.Busy(), a.BackingOff(), a.Damaged(), a.ScanDBm(0), a.ScanDBm(1), a.Draw.Total(e.Now()))
+	a.note(a.Busy(), a.QuietSince(), a.BackingOff(), a.Damaged(), a.ScanDBm(0), a.ScanDBm(1), a.Draw.Total(e.Now()))
 	e.After(a.upTo(a.pause), a.act)
 }
 
@@ -200,5 +200,44 @@ func TestFindingANeighbourhoodAllocatesNothing(t *testing.T) {
 	}
 	if n := testing.AllocsPerRun(10, func() { m.free = append(m.free, r.transmission(r.plane, r.limits, 0, 0)) }); n > 0 {
 		t.Errorf("a frame allocates %v times", n)
+	}
+}
+
+func TestASenderOfShortReachDoesNotThrowAwayTheOthersShadows(t *testing.T) {
+	m := headOn(fewShadowedRadios + 1)
+	grid := m.motion.grid
+	for _, r := range m.radios {
+		m.free = append(m.free, r.transmission(r.plane, r.limits, 0, 0))
+	}
+	m.engine.Every(0, 200*engine.Microsecond, func() bool { return m.ranked[500].Jam(0, -70, 1) != nil })
+	if err := m.engine.RunUntil(t.Context(), 2*engine.Second); err != nil || m.motion.grid != grid {
+		t.Errorf("the radios were regrouped within 20 m of travel (%v)", err)
+	}
+}
+
+func TestRegroupingInMidSignalLeavesNoBackoffFrozen(t *testing.T) {
+	const radios, airtime, space = 400, engine.Millisecond, 50_000
+	e, law := new(engine.Engine), &LogDistance{Exponent: 4, ReferenceLossDB: 40, ReferenceM: 1}
+	m := NewMedium(e, &Settings{PathLoss: law, NoiseDBm: -100}, 1)
+	modem := &Modem{LockSINR: 1, Base: DBPSK(), Data: DBPSK(), QuietAfterError: 1, Countdown: Countdown{Slot: 1, Space: space}}
+	for i := range radios {
+		site := new(Site)
+		m.Move(site, Leg{End: engine.Never, From: Point{X: 10 * float64(i)}})
+		m.Add(RadioConfig{Site: site, Address: int32(i), Modem: modem, SensitivityDBm: -90,
+			CCAThresholdDBm: -90, Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+	}
+	m.Seal()
+	sender, waiter := m.ranked[0], m.ranked[1]
+	var expired engine.Time
+	waiter.BackOff(0) // so that there are contests for the signal to list
+	sender.Jam(0, 0, airtime)
+	waiter.BackOff(0)
+	waiter.AwaitBackoff(func() { expired = e.Now() })
+	for _, r := range []*Radio{sender, waiter} {
+		m.Move(r.site, Leg{End: engine.Never, From: Point{X: 10*radios + r.site.Position.X}})
+	}
+	m.regroup()
+	if err := e.RunUntil(t.Context(), 2*airtime); err != nil || expired != airtime+space || waiter.slot < contestRadios {
+		t.Errorf("in slot %d, the backoff ended at %v (%v)", waiter.slot, expired, err)
 	}
 }

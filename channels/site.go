@@ -35,6 +35,13 @@ func (r *Radio) linkStream(slot int32) engine.Stream {
 	return r.medium.stream.Index(int(r.stream + r.medium.streams[slot]))
 }
 
+func (r *Radio) shadowTo(slot int32) float64 {
+	if r.medium.Settings.ShadowingDB == 0 {
+		return 1
+	}
+	return r.medium.shadow(r.linkStream(slot))
+}
+
 // Gain returns received over sent power where the sites are now, with shadowing and without multipath or fading.
 func (m *Medium) Gain(from, to *Site) float64 {
 	now := m.engine.Now()

@@ -70,6 +70,16 @@ func BenchmarkScaleCut(b *testing.B) {
 	benchmark(b, "scale", "field.size_m=[1414.2, 707.1]", "nodes.gateways.count=8", "nodes.motes.count=992")
 }
 
+func BenchmarkScaleWalking(b *testing.B) {
+	benchmark(b, "scale", "field.size_m=[2000, 1000]", "nodes.gateways.count=16", "nodes.motes.count=1984",
+		"nodes.motes.mobility.kind=random-waypoint")
+}
+
+func BenchmarkPeerRPLWalking(b *testing.B) {
+	benchmark(b, "peers/peer-rpl.toml", "nodes.all.layout=peers/rpl/layout-500.csv", "field.size_m=[602, 603]",
+		"duration=900s", "nodes.all.mobility.kind=random-waypoint")
+}
+
 func BenchmarkImpersonation(b *testing.B) { benchmark(b, "impersonation") }
 
 func BenchmarkOffloading(b *testing.B) { benchmark(b, "offloading", "training.episodes=2000") }
