@@ -1,5 +1,5 @@
 // Package idmap finds what a node knows of a neighbour, as it must for every frame that it decodes.
-// Each node has its own, so they are seldom in the cache, and there Go's map takes four misses where this takes one.
+// Each node has its own, so they are seldom in the cache, and Go's map takes several misses where this takes one.
 package idmap
 
 // Map is a hash table with open addressing, to which entries are only added. The zero value is empty.

@@ -64,7 +64,7 @@ func (g *guard) report() {
 }
 
 // recommendation is the latest that one neighbour has said of another: its place, and under that the level.
-// Where nodes move there is one for nearly every three of them, so it is small.
+// It is small, as a node that moves comes to hold one for most pairs of the others.
 type recommendation uint32
 
 const levelBits = 8
