@@ -91,7 +91,7 @@ func (g *Grid) runs(centre Point, radius float64, visit func(start, end int32)) 
 		x, y = 0, 0
 		cells = furthest
 	}
-	clamp := func(cell float64, cells int) int { return min(max(int(cell), 0), cells-1) }
+	clamp := func(cell float64, count int) int { return min(max(int(cell), 0), count-1) }
 	left, right := clamp(x-cells, g.columns), clamp(x+cells, g.columns)
 	bottom, top := clamp(y-cells, g.rows), clamp(y+cells, g.rows)
 	if spared := g.rows*g.columns - (right-left+1)*(top-bottom+1); spared*pointsPerCell < fewestSpared {

@@ -53,11 +53,15 @@ func eachSignal(list []lanes.Links, visit func(slot int32, signal *float32)) {
 // keptPowers is how many transmit powers a radio keeps links for, on each channel.
 const keptPowers = 8
 
-// each visits the strong links and the weak.
+// eachSigned visits the strong links and the weak.
+func (l *links) eachSigned(visit func(slot int32, signal *float32)) {
+	eachSignal(l.Strong, visit)
+	eachSignal(l.Weak, visit)
+}
+
+// each is eachSigned for the signals' sizes.
 func (l *links) each(visit func(slot int32, signal level)) {
-	for _, list := range [...][]lanes.Links{l.Strong, l.Weak} {
-		eachSignal(list, func(slot int32, signal *float32) { visit(slot, math.Abs(level(*signal))) })
-	}
+	l.eachSigned(func(slot int32, signal *float32) { visit(slot, size(*signal)) })
 }
 
 // size returns how many links it has room for.

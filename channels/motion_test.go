@@ -9,6 +9,12 @@ import (
 	"fogwar/engine"
 )
 
+// addPlain adds a radio for a test that looks only at links.
+func addPlain(m *Medium, site *Site, sensitivityDBm float64) *Radio {
+	return m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: sensitivityDBm,
+		Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+}
+
 // checkLinks compares a transmission at 0 dBm with a look at every radio.
 func checkLinks(t rapid.TB, sent *Transmission) {
 	r, m := sent.From, sent.From.medium
@@ -49,8 +55,7 @@ func TestMovingLinksEqualASearchOfAllRadios(t *testing.T) {
 		radios := []int{40, 40, 40, fewRadios + 3, fewShadowedRadios + 3}[random.IntN(5)]
 		for i := range radios {
 			site := &Site{Position: anywhere(), Stream: stream.Index(i)}
-			m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: floor,
-				Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+			addPlain(m, site, floor)
 			var turn func()
 			turn = func() {
 				from := site.At(e.Now())
@@ -91,8 +96,7 @@ func headOn(radios int) *Medium {
 		site := &Site{Stream: engine.Seed(int64(i))}
 		m.Move(site, Leg{End: engine.Never, From: Point{X: 2000 * random.Float64(), Y: 100 * random.Float64()},
 			Velocity: Point{X: float64(i%2*20 - 10)}})
-		m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: -110,
-			Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+		addPlain(m, site, -110)
 	}
 	m.Seal()
 	return m
@@ -117,8 +121,7 @@ func TestAMovingRadioAtADisksEdgeIsInsideIt(t *testing.T) {
 		for _, share := range []float64{0, 1, 1.000001, 2, 2.000001} {
 			site := new(Site)
 			m.Move(site, Leg{End: engine.Never, From: Point{X: share * metres}})
-			radios = append(radios, m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()},
-				Profile: &Profile{Sending: func(float64) float64 { return 0 }}}))
+			radios = append(radios, addPlain(m, site, 0))
 		}
 		m.Seal()
 		radios[0].Jam(0, 0, 1)

@@ -57,7 +57,8 @@ func (r *Radio) neighbourhood(l *links, here Point, now engine.Time) []lanes.Lin
 	case m.Settings.ShadowingDB == 0:
 		list = r.within(here, l.reach, travelled)
 	case l.moving.grid != v.grid || travelled > l.moving.expiry:
-		list, drawn = r.drawShadows(l, here, now)
+		drawn = r.drawShadows(l, here, now.Seconds(), travelled)
+		list = l.moving.shadows
 	}
 	if !v.few && travelled > l.drift() {
 		m.waste(len(list) + drawn)
@@ -96,18 +97,18 @@ func (r *Radio) within(centre Point, radius, travelled float64) []lanes.Links {
 }
 
 // drawShadows makes a neighbourhood that lasts until the next regrouping is due. Among many radios, it leaves out
-// those that stay too faint until then.
-func (r *Radio) drawShadows(l *links, here Point, now engine.Time) (_ []lanes.Links, drawn int) {
+// those that stay too faint until then. It returns how many shadows it drew.
+func (r *Radio) drawShadows(l *links, here Point, seconds, travelled float64) (drawn int) {
 	m, v := r.medium, r.medium.motion
 	ahead := math.Inf(1) // how much further each site may travel
 	if !v.few {
-		ahead = l.drift() - math.Mod(v.travelled(now), l.drift())
+		ahead = l.drift() - math.Mod(travelled, l.drift())
 	}
-	kept := shadowed{shadows: l.moving.shadows[:0], grid: v.grid, expiry: v.travelled(now) + ahead}
+	kept := shadowed{shadows: l.moving.shadows[:0], grid: v.grid, expiry: travelled + ahead}
 	eachSignal(r.within(here, l.reach+ahead, kept.expiry), func(slot int32, _ *float32) {
 		drawn++
 		shadow := r.shadowTo(slot)
-		nearest := max(0, here.Distance(v.at(slot, now.Seconds()))-2*ahead) // both ends may travel
+		nearest := max(0, here.Distance(v.at(slot, seconds))-2*ahead) // both ends may travel
 		if v.few || round(l.sent*r.gainTo(slot, nearest*nearest)*shadow) >= l.limits.faintest {
 			kept.shadows = appendLink(kept.shadows, slot, float32(shadow))
 			kept.count++
@@ -115,5 +116,5 @@ func (r *Radio) drawShadows(l *links, here Point, now engine.Time) (_ []lanes.Li
 	})
 	m.countLinks(kept.count - l.moving.count)
 	l.moving.shadowed = kept
-	return kept.shadows, drawn
+	return drawn
 }

@@ -136,9 +136,7 @@ func (m *Medium) moveSignals(s shuffle) {
 			continue
 		}
 		l, signals := t.links, m.signals[:0]
-		for _, list := range [...][]lanes.Links{l.Strong, l.Weak} {
-			eachSignal(list, func(slot int32, signal *float32) { signals = appendLink(signals, moved(slot), *signal) })
-		}
+		l.eachSigned(func(slot int32, signal *float32) { signals = appendLink(signals, moved(slot), *signal) })
 		l.Sort(signals, &l.limits.sorting)
 		l.contests, m.signals = l.contests[:0], signals
 		t.addressee = moved(t.addressee)

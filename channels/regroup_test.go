@@ -166,8 +166,7 @@ func TestRadiosAreRegroupedWhereThereAreEnoughFrames(t *testing.T) {
 		for i := range radios {
 			site := &Site{Stream: engine.Seed(int64(i))}
 			m.Move(site, NewLeg(0, duration, anywhere(), anywhere()))
-			m.Add(RadioConfig{Site: site, Modem: &Modem{LockSINR: 1, Base: OQPSK(), Data: OQPSK()}, SensitivityDBm: -95,
-				Profile: &Profile{Sending: func(float64) float64 { return 0 }}})
+			addPlain(m, site, -95)
 		}
 		m.Seal()
 		var links, blocks int
