@@ -56,6 +56,7 @@ def recorded_rewards(folder, decision):
 @each_decision
 def test_checkers_pass(scenario, decision, key, overrides):
     with warnings.catch_warnings(action="ignore"), fogwar.make(scenario, decision, overrides, node="first") as env:
+        env.reset(seed=0)  # the checker begins unseeded, and in a few worlds a decision never comes up
         check_env(env, skip_render_check=True)
         check_for_baselines(env)
 
